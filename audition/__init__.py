@@ -1,0 +1,1 @@
+"""Samples in, `Heard` out: the hearing pipeline, its models and their trainers."""

@@ -1,0 +1,40 @@
+"""The seam between a front end, which turns microphones into talkers, and the listener of each talker."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from audition.units import Channels, Degrees, Frames, Samples, Signal
+
+
+@dataclass(frozen=True)
+class TalkerBlock:
+    """The next stretch of one talker's stream: contiguous with the last, and a whole number of hops long."""
+
+    talker: int
+    start: Samples
+    signal: Signal
+    azimuth: Degrees | None = None
+    reliability: Frames | None = None  # (hop, 257) in [0, 1]; None takes it from the local SNR
+    last: bool = False  # the stream ends here; the same talker may begin a new one later
+
+
+class FrontEnd(Protocol):
+    def push(self, microphones: Channels) -> list[TalkerBlock]:
+        """Take a whole number of hops. Output may lag, and a new talker may come with a backlog."""
+
+    def finish(self) -> list[TalkerBlock]:
+        """End every stream."""
+
+
+class OneMicrophone:
+    """One talker, who is whatever the microphone hears."""
+
+    def __init__(self) -> None:
+        self._clock = 0
+
+    def push(self, microphones: Channels) -> list[TalkerBlock]:
+        start, self._clock = self._clock, self._clock + len(microphones)
+        return [TalkerBlock(0, start, microphones[:, 0])]
+
+    def finish(self) -> list[TalkerBlock]:
+        return []

@@ -1,0 +1,1 @@
+"""Words in, `Reply` out: the dialogue manager and the site content that it speaks from."""

@@ -1,0 +1,1 @@
+"""Wires audition, dialogue and log together: command line, engine, voice and windows."""

@@ -1,0 +1,1 @@
+"""One module for each `kiosk` command. Each imports its heavy parts only when it runs."""

@@ -1,0 +1,65 @@
+"""What the engine tells a window, and what a window may ask of the engine. Neither side knows the other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, Protocol, TypeAlias
+
+from dialogue.site import Site
+from dialogue.turn import Reply
+
+Activity: TypeAlias = Literal["idle", "listening", "thinking", "speaking"]
+
+
+@dataclass(frozen=True)
+class ActivityChanged:
+    activity: Activity
+    azimuth: float | None = None  # whom the agent should face
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Both from 0 to 1, at most 30 times a second."""
+
+    microphone: float
+    mouth: float
+
+
+@dataclass(frozen=True)
+class Replied:
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class VisitEnded:
+    pass
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A standing state that visitors should know of, such as a missing microphone. No text clears it."""
+
+    topic: str
+    text: str | None
+
+
+@dataclass(frozen=True)
+class SiteChanged:
+    site: Site
+
+
+Event: TypeAlias = ActivityChanged | Levels | Replied | VisitEnded | Notice | SiteChanged
+
+
+class Controls(Protocol):
+    """Safe to call from any thread; each call returns at once."""
+
+    def subscribe(self, listener: Callable[[Event], None]) -> None:
+        """The listener is called on the engine's thread, first with the current site and notices."""
+
+    def type_text(self, text: str) -> None: ...
+
+    def tap(self, text: str, talker: int = 0) -> None: ...
+
+    def hold_to_talk(self, held: bool) -> None: ...
+
+    def end_visit(self) -> None: ...

@@ -1,0 +1,20 @@
+"""Where the bundled assets, the user's data and the cache are."""
+
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the assets inside this package; a checkout keeps them beside it.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+DEMO_SITE = ASSETS / "sites" / "demo"
+SHIPPED_MODELS = ASSETS / "models"
+
+
+def default_data() -> Path:
+    return user_data_path("hall-kiosk")
+
+
+def cache() -> Path:
+    """For downloads and whatever can be rebuilt."""
+    return user_cache_path("hall-kiosk")

@@ -1,0 +1,1 @@
+"""The log of inputs and orders: schema, migrations and queries."""
