@@ -1,7 +1,11 @@
 """The seam between a front end, which turns microphones into talkers, and the listener of each talker."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from audition.units import Channels, Degrees, Frames, Samples, Signal
 
@@ -16,6 +20,11 @@ class TalkerBlock:
     azimuth: Degrees | None = None
     reliability: Frames | None = None  # (hop, 257) in [0, 1]; None takes it from the local SNR
     last: bool = False  # the stream ends here; the same talker may begin a new one later
+    # (hop,): whether this talker is making sound. It stands in for the trigger's level, which leakage would fool.
+    sounding: NDArray[np.bool_] | None = None
+    # Samples `start` to `end` of the stream, separated again with all that has been learnt since they were sent.
+    refine: Callable[[Samples, Samples], Signal] | None = None
+    crowded: bool = False  # more people are talking than the array can tell apart
 
 
 class FrontEnd(Protocol):

@@ -1,0 +1,1 @@
+"""The microphone array: from its channels to one stream for each talker."""
