@@ -27,6 +27,7 @@ class Levels:
 @dataclass(frozen=True)
 class Replied:
     reply: Reply
+    order_number: int | None = None  # of the order that this reply placed
 
 
 @dataclass(frozen=True)
@@ -47,18 +48,34 @@ class SiteChanged:
     site: Site
 
 
-Event: TypeAlias = ActivityChanged | Levels | Replied | VisitEnded | Notice | SiteChanged
+@dataclass(frozen=True)
+class Availability:
+    """What the staff have taken off sale."""
+
+    sold_out: frozenset[str] = frozenset()
+    paused: bool = False
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """The engine has ended, so the window should close."""
+
+
+Event: TypeAlias = ActivityChanged | Levels | Replied | VisitEnded | Notice | SiteChanged | Availability | Stopped
 
 
 class Controls(Protocol):
     """Safe to call from any thread; each call returns at once."""
 
     def subscribe(self, listener: Callable[[Event], None]) -> None:
-        """The listener is called on the engine's thread, first with the current site and notices."""
+        """The listener is called on the engine's thread, first with the current site, availability and notices."""
 
     def type_text(self, text: str) -> None: ...
 
     def tap(self, text: str, talker: int = 0) -> None: ...
+
+    def touch(self) -> None:
+        """The visitor is browsing or typing, which puts off the visit's timeouts."""
 
     def hold_to_talk(self, held: bool) -> None: ...
 

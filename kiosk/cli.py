@@ -1,0 +1,36 @@
+"""The `kiosk` command. Command modules import heavy things inside their function, so that `--help` is quick."""
+
+import os
+import sys
+
+import typer
+
+from audition.errors import AuditionError
+from dialogue.errors import SiteError
+from kiosk.commands.log import log
+from kiosk.errors import KioskError
+from kiosk.output import warn
+from logs_db.errors import LogError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(log)
+
+
+@app.callback()
+def set_threads(context: typer.Context) -> None:
+    """An offline kiosk that answers spoken questions and takes meal orders."""
+    # numpy reads these once, as it loads. Spare threads would spin while they wait for the next block of sound.
+    threads = (os.cpu_count() or 1) if context.invoked_subcommand == "train" else 1
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, str(threads))
+
+
+def main() -> None:
+    try:
+        app(prog_name="kiosk")
+    except (AuditionError, SiteError, LogError, KioskError) as error:
+        warn(str(error))
+        sys.exit(1)
+    except OSError as error:
+        warn(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)

@@ -1,0 +1,69 @@
+"""The log's audio files. A file is on the disk before the row that names it."""
+
+import io
+import os
+from datetime import date
+from typing import Any, TypeAlias
+
+import numpy as np
+import soundfile
+import sqlalchemy as sa
+from numpy.typing import NDArray
+
+from logs_db.database import Database
+from logs_db.errors import LogError
+from logs_db.records import Input
+from logs_db.schema import captures
+
+Audio: TypeAlias = NDArray[np.floating[Any]]  # (sample,) or (sample, channel)
+
+FLAC_CHANNELS = 8
+
+
+def write_audio(database: Database, name: str, audio: Audio, rate: int) -> str:
+    """Store it losslessly, and return its path relative to the data folder."""
+    kind = "flac" if audio.ndim == 1 or audio.shape[1] <= FLAC_CHANNELS else "wav"
+    relative = f"audio/{date.today()}/{name}.{kind}"
+    path = database.folder / relative
+    encoded = io.BytesIO()  # libsndfile would report a full disk as "System error"
+    soundfile.write(encoded, audio, rate, "PCM_24", format=kind)
+    try:
+        path.parent.parent.mkdir(mode=0o700, exist_ok=True)
+        path.parent.mkdir(exist_ok=True)
+        with path.open("wb") as file:
+            file.write(encoded.getbuffer())
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise LogError(f"{path}: {error.strerror}") from error
+    return relative
+
+
+def add_capture(connection: sa.Connection, stream_id: str, span: range, audio: str) -> None:
+    row = {"stream_id": stream_id, "start_sample": span.start, "end_sample": span.stop, "audio": audio}
+    connection.execute(captures.insert(), row)
+
+
+def read_capture(database: Database, entry: Input) -> tuple[Audio, int]:
+    """What the microphones delivered during a spoken input, and its rate."""
+    if entry.audio is None or entry.audio_start is None:
+        raise LogError(f"input {entry.id} was not spoken, so it has no audio")
+    processed, rate = _read(database, entry.audio)
+    start = round(entry.audio_start * rate)
+    end = start + len(processed)
+    query = sa.select(captures.c.start_sample, captures.c.audio).order_by(captures.c.start_sample)
+    overlapping = captures.c.stream_id == entry.stream_id, captures.c.start_sample < end, captures.c.end_sample > start
+    with database.reading() as connection:
+        stretches = connection.execute(query.where(*overlapping)).all()
+    if not stretches:  # one microphone, and processing changed nothing
+        return processed, rate
+    parts = [_read(database, audio)[0][max(start - first, 0) : end - first] for first, audio in stretches]
+    return np.concatenate(parts), rate
+
+
+def _read(database: Database, relative: str) -> tuple[Audio, int]:
+    try:
+        audio, rate = soundfile.read(database.folder / relative, dtype="float32")
+    except soundfile.SoundFileError as error:
+        raise LogError(f"{database.folder / relative}: is missing or damaged") from error
+    return audio, rate

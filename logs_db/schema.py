@@ -1,0 +1,152 @@
+"""The tables as they are today. A change here needs a migration, and `REVISION` moved to it."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
+
+import sqlalchemy as sa
+
+REVISION = "0001"
+
+
+class Moment(sa.TypeDecorator[datetime]):
+    """Stored as UTC without a zone, which SQLite would drop anyway."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Money(sa.TypeDecorator[Decimal]):
+    """Stored as text, since SQLite would make a number a float."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Decimal | None, dialect: sa.Dialect) -> str | None:
+        return None if value is None else str(value)
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Decimal | None:
+        return None if value is None else Decimal(value)
+
+
+UUID = sa.String(36)
+
+# Alembic can only alter a SQLite constraint that has a name.
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+kiosks = sa.Table(
+    "kiosks",
+    metadata,
+    sa.Column("id", UUID, primary_key=True),
+    sa.Column("last_sequence", sa.BigInteger, nullable=False),  # never reused, also after rows are erased
+    sa.Column("paused", sa.Boolean, nullable=False),
+)
+
+inputs = sa.Table(
+    "inputs",
+    metadata,
+    sa.Column("id", UUID, primary_key=True),
+    sa.Column("kiosk_id", UUID, sa.ForeignKey("kiosks.id"), nullable=False),
+    sa.Column("sequence", sa.BigInteger, nullable=False),
+    sa.Column("visit_id", UUID, nullable=False, index=True),
+    sa.Column("stream_id", UUID, nullable=False),
+    sa.Column("origin", sa.Text, nullable=False),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("logged_at", Moment, nullable=False, index=True),
+    sa.Column("replaces", UUID),
+    sa.Column("file", sa.Text),
+    sa.Column("start", sa.Double, nullable=False),
+    sa.Column("end", sa.Double, nullable=False),
+    sa.Column("talker", sa.Integer, nullable=False),
+    sa.Column("azimuth", sa.Double),
+    sa.Column("level", sa.Double),
+    sa.Column("sound", sa.Text),
+    sa.Column("speech_score", sa.Double),
+    sa.Column("scores", sa.JSON, nullable=False),
+    sa.Column("hypotheses", sa.JSON, nullable=False),
+    sa.Column("accepted", sa.Boolean, nullable=False),
+    sa.Column("reason", sa.Text),
+    sa.Column("text", sa.Text),
+    sa.Column("understood", sa.Text),
+    sa.Column("answer", sa.Text),
+    sa.Column("order", sa.JSON, nullable=False),
+    sa.Column("asked", sa.Boolean, nullable=False),
+    sa.Column("reply", sa.Text),
+    sa.Column("timings", sa.JSON, nullable=False),
+    sa.Column("model_version", sa.Text, nullable=False),
+    sa.Column("content_version", sa.Text, nullable=False),
+    sa.Column("audio", sa.Text),
+    sa.Column("audio_start", sa.Double),
+    sa.UniqueConstraint("kiosk_id", "sequence"),
+)
+
+# Stretches of what the microphones delivered. They never overlap, so talkers who speak at once share them.
+captures = sa.Table(
+    "captures",
+    metadata,
+    sa.Column("stream_id", UUID, primary_key=True),
+    sa.Column("start_sample", sa.BigInteger, primary_key=True),
+    sa.Column("end_sample", sa.BigInteger, nullable=False),
+    sa.Column("audio", sa.Text, nullable=False),
+)
+
+orders = sa.Table(
+    "orders",
+    metadata,
+    sa.Column("id", UUID, primary_key=True),
+    sa.Column("kiosk_id", UUID, sa.ForeignKey("kiosks.id"), nullable=False),
+    sa.Column("visit_id", UUID, nullable=False),
+    sa.Column("input_id", UUID, sa.ForeignKey("inputs.id", ondelete="SET NULL"), index=True),
+    sa.Column("origin", sa.Text, nullable=False),
+    sa.Column("day", sa.Date, nullable=False),  # local; numbers start again with each
+    sa.Column("number", sa.Integer, nullable=False),
+    sa.Column("placed_at", Moment, nullable=False),
+    sa.Column("lines", sa.JSON, nullable=False),
+    sa.Column("total", Money),
+    sa.Column("currency", sa.Text, nullable=False),
+    sa.Column("allergies", sa.JSON, nullable=False),
+    sa.Column("status", sa.Text, nullable=False, index=True),
+    sa.Column("delivery", sa.Text, nullable=False, index=True),
+    sa.Column("delivery_error", sa.Text),
+    sa.UniqueConstraint("day", "kiosk_id", "origin", "number"),
+)
+
+order_statuses = sa.Table(
+    "order_statuses",
+    metadata,
+    sa.Column("id", UUID, primary_key=True),
+    sa.Column("order_id", UUID, sa.ForeignKey("orders.id"), nullable=False, index=True),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("set_at", Moment, nullable=False),
+)
+
+alerts = sa.Table(
+    "alerts",
+    metadata,
+    sa.Column("id", UUID, primary_key=True),
+    sa.Column("kiosk_id", UUID, sa.ForeignKey("kiosks.id"), nullable=False),
+    sa.Column("input_id", UUID, sa.ForeignKey("inputs.id", ondelete="SET NULL"), index=True),
+    sa.Column("origin", sa.Text, nullable=False),
+    sa.Column("message", sa.Text, nullable=False),
+    sa.Column("raised_at", Moment, nullable=False),
+    sa.Column("cleared_at", Moment, index=True),
+)
+
+sold_out = sa.Table(
+    "sold_out",
+    metadata,
+    sa.Column("kiosk_id", UUID, sa.ForeignKey("kiosks.id"), primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+)
