@@ -7,6 +7,14 @@ from typing import Literal, TypeAlias
 
 
 @dataclass(frozen=True)
+class Kitchen:
+    """What the staff have set on the order board."""
+
+    sold_out: frozenset[str] = frozenset()  # names of items and options, as in the menu
+    paused: bool = False
+
+
+@dataclass(frozen=True)
 class Words:
     """One turn of one talker, spoken, typed or tapped."""
 
@@ -17,14 +25,17 @@ class Words:
     azimuth: float | None = None
     child: bool = False
     source: Literal["voice", "typed", "tap"] = "typed"
+    kitchen: Kitchen = Kitchen()
+    crowded: bool = False  # more people spoke at once than could be followed
 
 
 @dataclass(frozen=True)
 class OrderLine:
     item: str
     quantity: int = 1
-    options: dict[str, str] = field(default_factory=dict)  # group -> name, as in the menu
+    options: dict[str, str] = field(default_factory=dict)  # group -> name, as in the menu; extras are joined by ", "
     price: Decimal | None = None  # of the whole line
+    without: tuple[str, ...] = ()  # what is to be left out ("no sugar"); belongs on the ticket
 
 
 @dataclass(frozen=True)
@@ -89,3 +100,13 @@ class Reply:
     gesture: Gesture = "none"
     choices: tuple[Choice, ...] = ()
     effects: tuple[Effect, ...] = ()
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """What visitors may say, for the recogniser. All text is lower case with no punctuation, numbers as words."""
+
+    arcs: tuple[tuple[int, int, str, float], ...]  # source, target, phrase or "", probability; the start is state 0
+    finals: dict[int, float]  # probability of stopping there; with the state's arcs it sums to 1
+    sentences: tuple[str, ...]
+    pronunciations: dict[str, str]  # word -> respelling
