@@ -76,6 +76,7 @@ class Line:
     quantity: int
     options: Mapping[str, str]
     price: Decimal | None  # of the whole line, as it was read back
+    without: Sequence[str] = ()  # what is to be left out
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,12 +15,27 @@ class Recognizer(StrEnum):
     NEURAL = "neural"
 
 
+class PipelineName(StrEnum):
+    DEFAULT = "default"
+    TAKAHASHI = "takahashi"
+    GOMEZ = "gomez"
+
+
 DEFAULT_DATA = default_data()
 
 SiteOption = Annotated[Path, typer.Option("--site", metavar="DIR", show_default="the demo", help="The site's folder.")]
 DataOption = Annotated[Path, typer.Option("--data", metavar="DIR", help="Where the log and retrained models are kept.")]
 ArrayOption = Annotated[
     str | None, typer.Option("--array", metavar="NAME|FILE", help="A microphone array: a preset or an array file.")
+]
+PipelineOption = Annotated[
+    PipelineName | None, typer.Option("--pipeline", help="The array's front end: the best, or one paper's.")
+]
+MicrophoneOption = Annotated[
+    str | None, typer.Option("--microphone", metavar="NAME", help="The input device, by any part of its name.")
+]
+SpeakerOption = Annotated[
+    str | None, typer.Option("--speaker", metavar="NAME", help="The output device, by any part of its name.")
 ]
 RecognizerOption = Annotated[Recognizer, typer.Option("--recognizer", help="Which recognition passes to use.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON lines and nothing else.")]
