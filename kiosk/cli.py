@@ -7,6 +7,7 @@ import typer
 
 from audition.errors import AuditionError
 from dialogue.errors import SiteError
+from kiosk.commands.board import board
 from kiosk.commands.log import log
 from kiosk.errors import KioskError
 from kiosk.output import warn
@@ -14,6 +15,7 @@ from logs_db.errors import LogError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(log)
+app.command()(board)
 
 
 @app.callback()

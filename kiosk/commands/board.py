@@ -1,0 +1,24 @@
+"""`kiosk board`"""
+
+from typing import Annotated
+
+import typer
+
+from kiosk.commands.options import DEFAULT_DATA, DataOption, SiteOption
+from kiosk.errors import KioskError
+from kiosk.paths import DEMO_SITE
+
+FullscreenOption = Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")]
+
+
+def board(site: SiteOption = DEMO_SITE, data: DataOption = DEFAULT_DATA, fullscreen: FullscreenOption = False) -> None:
+    """Show the staff the orders and calls for help of a kiosk."""
+    from dialogue.site import load_site
+    from kiosk.board import show_board
+    from logs_db.board import Board
+    from logs_db.database import Database
+
+    # A mistyped folder would give a board that stays empty for ever.
+    if data != DEFAULT_DATA and not data.is_dir():
+        raise KioskError(f"{data}: no such data folder; give the one that `kiosk run` uses")
+    raise typer.Exit(show_board(load_site(site), Board(Database(data)), fullscreen))

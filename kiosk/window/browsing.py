@@ -1,0 +1,148 @@
+"""The lists that a visitor taps through: suggestions, topics, the menu and help."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
+
+from dialogue import taps
+from dialogue.answers import Answer
+from dialogue.menu import Item
+from dialogue.site import Site
+from kiosk.events import Availability
+from kiosk.window.baskets import price
+from kiosk.window.button import Button
+from kiosk.window.item_sheet import ItemSheet
+from kiosk.window.pictures import load_picture
+from kiosk.window.text import capitalised
+from kiosk.window.theme import Theme
+from kiosk.window.tiles import Tile, Tiles
+
+_WIDE, _NARROW = (480, 104), (310, 130)
+_SUGGESTED = 6
+_HELP = {
+    "abilities": ("What can you do?", "help"),
+    "repeat": ("Say that again", "again"),
+    "stop": ("Stop talking", "pause"),
+    "louder": ("Louder", "plus"),
+    "quieter": ("Quieter", "minus"),
+    "slower": ("Slower", "left"),
+    "faster": ("Faster", "right"),
+}
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+@dataclass
+class Browser:
+    """Each method builds one view; its buttons `tap` the dialogue or `show` the next view."""
+
+    theme: Theme
+    site: Site
+    tap: Callable[[str], None]
+    show: Callable[[QWidget], None]
+    availability: Availability = field(default_factory=Availability)
+
+    def suggestions(self, turn: int) -> QWidget:
+        """Each `turn` of the attract loop brings on the next few."""
+        every = self.site.suggestions
+        start = turn * _SUGGESTED if len(every) > _SUGGESTED else 0
+        shown = [every[(start + index) % len(every)] for index in range(min(_SUGGESTED, len(every)))]
+        if not shown:
+            return self.menu() if self.site.menu.items else self.help()
+        tiles = [Tile(f"“{capitalised(words)}”", partial(self.tap, words), icon="talk") for words in shown]
+        return Tiles(self.theme, "Say it, or tap it", tiles, (480, 130))
+
+    def related(self, answer_id: str) -> QWidget:
+        """Other questions on the topic of an answer."""
+        topic = next((answer.topic for answer in self.site.answers if answer.id == answer_id), "")
+        others = [answer for answer in self._current(self.site.topics.get(topic, ())) if answer.id != answer_id]
+        return self._answers("You can also ask", others) if topic and others else self.suggestions(0)
+
+    def topics(self) -> QWidget:
+        topics = {name: now for name, answers in self.site.topics.items() if (now := self._current(answers))}
+        if len(topics) == 1:
+            return self._answers("Questions", next(iter(topics.values())))
+        tiles = [
+            Tile(
+                title,
+                self._opening(self._answers, title, answers, self.topics),
+                _counted(len(answers), "question"),
+                kind="soft",
+            )
+            for name, answers in topics.items()
+            for title in [capitalised(name) or "Other"]
+        ]
+        return Tiles(self.theme, "What would you like to know?", tiles, _NARROW)
+
+    def menu(self) -> QWidget:
+        categories = self.site.menu.categories
+        if len(categories) == 1:
+            return self._items("Menu", self.site.menu.items, None)
+        tiles = [
+            Tile(
+                title, self._opening(self._items, title, items, self.menu), _counted(len(items), "choice"), kind="soft"
+            )
+            for name, items in categories.items()
+            for title in [capitalised(name) or "Other"]
+        ]
+        return Tiles(self.theme, self._menu_title("What would you like?"), tiles, _NARROW, self._menu_tools(None))
+
+    def help(self) -> QWidget:
+        person = Tile("Get a person", partial(self.tap, taps.phrase("help")), icon="person", kind="highlight")
+        tiles = [Tile(title, partial(self.tap, taps.phrase(key)), icon=icon) for key, (title, icon) in _HELP.items()]
+        return Tiles(self.theme, "How can we help?", [person, *tiles], _WIDE)
+
+    def _opening(self, build: Callable[..., QWidget], *arguments: object) -> Callable[[], None]:
+        return lambda: self.show(build(*arguments))
+
+    def _back(self, to: Callable[[], QWidget] | None) -> list[QWidget]:
+        return [Button(self.theme, "Back", self._opening(to), icon="left")] if to else []
+
+    @staticmethod
+    def _current(answers: Sequence[Answer]) -> list[Answer]:
+        today = date.today()
+        return [answer for answer in answers if answer.holds_on(today)]
+
+    def _answers(self, title: str, answers: Sequence[Answer], back: Callable[[], QWidget] | None = None) -> QWidget:
+        tiles = [Tile(capitalised(answer.title), partial(self._ask, answer)) for answer in answers]
+        return Tiles(self.theme, title, tiles, _WIDE, self._back(back))
+
+    def _ask(self, answer: Answer) -> None:
+        self.tap(taps.answer(answer))
+
+    def _menu_title(self, title: str) -> str:
+        return "We are not taking orders just now" if self.availability.paused else title
+
+    def _menu_tools(self, back: Callable[[], QWidget] | None) -> list[QWidget]:
+        allergy = Button(self.theme, "I have an allergy", self._opening(self._allergies), kind="danger", icon="warning")
+        return [*self._back(back), allergy]
+
+    def _allergies(self) -> QWidget:
+        tiles = [Tile(capitalised(name), partial(self.tap, taps.allergy(name))) for name in self.site.menu.allergens]
+        tiles.append(Tile("Something else: get a person", partial(self.tap, taps.phrase("help")), kind="highlight"))
+        return Tiles(self.theme, "What are you allergic to?", tiles, (310, 96), self._back(self.menu))
+
+    def _items(self, title: str, items: Sequence[Item], back: Callable[[], QWidget] | None, page: int = 0) -> QWidget:
+        def choose(item: Item) -> None:
+            here = self._opening(self._items, title, items, back, view.page)
+            self.show(ItemSheet(self.theme, self.site, item, self.availability.sold_out, self.tap, here))
+
+        tiles = [self._item(item, partial(choose, item)) for item in items]
+        view = Tiles(self.theme, self._menu_title(title), tiles, _NARROW, self._menu_tools(back))
+        view.page = page
+        return view
+
+    def _item(self, item: Item, choose: Callable[[], None]) -> Tile:
+        gone = item.name in self.availability.sold_out
+        return Tile(
+            capitalised(item.name),
+            None if gone or self.availability.paused else choose,
+            "Sold out" if gone else price(self.site.currency, item.price),
+            picture=partial(load_picture, self.site.folder, item.picture, QSize(1, 1) * self.theme.px(240)),
+        )

@@ -1,0 +1,209 @@
+"""The whole screen, laid out for one site and one size, and which view its panel shows."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import Literal, TypeAlias
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QPalette, QPixmap
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QSizePolicy, QWidget
+
+from dialogue.site import Site
+from dialogue.turn import Basket, Choice, PlaceOrder
+from kiosk.events import Availability, Controls, Replied
+from kiosk.window.baskets import Baskets, Counter, price, ticket
+from kiosk.window.browsing import Browser
+from kiosk.window.button import Button
+from kiosk.window.icons import Icon
+from kiosk.window.keyboard import Keyboard
+from kiosk.window.layout import Card, Slot, column, holding, row
+from kiosk.window.motion import Motion
+from kiosk.window.page import Page, as_markdown
+from kiosk.window.pictures import load_picture
+from kiosk.window.stage import Stage
+from kiosk.window.text import Label, capitalised
+from kiosk.window.theme import MUTED, Theme
+
+Tab: TypeAlias = Literal["Home", "Topics", "Menu", "My order", "Type", "Help"]
+_TABS: dict[Tab, str] = {
+    "Home": "home",
+    "Topics": "topics",
+    "Menu": "menu",
+    "My order": "basket",
+    "Type": "keyboard",
+    "Help": "help",
+}
+_MOST_CHOICES = 12
+
+
+@dataclass
+class Visit:
+    """What the visitor has done so far. It outlives a screen that is rebuilt for an edit or a new size."""
+
+    replied: Replied | None = None
+    baskets: tuple[Basket, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    talker: int = 0  # whose basket the menu adds to
+
+
+class Screen(QWidget):
+    def __init__(self, theme: Theme, site: Site, controls: Controls, motion: Motion, visit: Visit) -> None:
+        super().__init__()
+        self.theme, self.site, self._controls, self._visit = theme, site, controls, visit
+        self.tab: Tab | None = None
+        self.stage = Stage(theme, site, motion)
+        self.panel, self._choices, self._notices = Slot(QWidget()), Slot(), Slot()
+        self.panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._browser = Browser(theme, site, lambda text: controls.tap(text, visit.talker), self.panel.put)
+        self._clock = Label(theme, "", 30, colour=MUTED, centred=True)
+        self._tabs = {
+            tab: Button(theme, tab, partial(self.open, tab), icon=icon, shape="stack", size=26)
+            for tab, icon in _TABS.items()
+            if {"Topics": site.answers, "Menu": site.menu.items, "My order": site.menu.items}.get(tab, True)
+        }
+        self.start_over = Button(theme, "Start over", kind="danger", icon="again", shape="stack", size=26)
+        self.talk = Button(theme, "Hold to talk", kind="highlight", icon="microphone", size=40)
+        self.talk.pressed.connect(lambda: controls.hold_to_talk(True))
+        self.talk.released.connect(lambda: controls.hold_to_talk(False))
+        self.setPalette(QPalette(theme.paper, theme.paper))
+        self.setAutoFillBackground(True)
+        self.setLayout(self._arranged())
+
+    def _arranged(self) -> QLayout:
+        theme, px = self.theme, self.theme.px
+        gap = px(18)
+        for button in self._tabs.values():
+            button.setCheckable(True)
+        for button in (*self._tabs.values(), self.start_over, self.talk):
+            button.setFixedHeight(px(108))
+        self._clock.setFixedWidth(px(330))
+        logo = load_picture(self.site.folder, self.site.settings.logo, QSize(px(260), px(72)))
+        name = Label(theme, self.site.name, 40, bold=True, height=72)
+        head = row(gap, QLabel(pixmap=QPixmap.fromImage(logo)) if logo else None, (name, 1), self._clock)
+        notice = Label(
+            theme, self.site.settings.recording_notice, 24, colour=MUTED, height=56 if theme.portrait else 32
+        )
+        foot = row(px(10), Icon(theme, "record", 28, MUTED), (notice, 1))
+        tabs = [(button, 1) for button in self._tabs.values()]
+        if theme.portrait:
+            self.stage.setFixedHeight(px(580))
+            controls = column(px(12), row(px(12), *tabs), row(px(12), (self.talk, len(tabs) - 1), (self.start_over, 1)))
+            layout = column(gap, head, self.stage, self._notices, (self.panel, 1), self._choices, controls, foot)
+        else:
+            self.stage.setFixedWidth(px(640))
+            dock = row(px(12), *tabs, (self.start_over, 1))
+            right = column(gap, head, self._notices, (self.panel, 1), self._choices, dock)
+            layout = column(px(10), (row(px(28), column(gap, (self.stage, 1), self.talk), (right, 1)), 1), foot)
+        layout.setContentsMargins(px(28), px(24), px(28), px(12))
+        return layout
+
+    @property
+    def keyboard(self) -> Keyboard | None:
+        return self.panel.content if isinstance(self.panel.content, Keyboard) else None
+
+    def open(self, tab: Tab) -> None:
+        browser = self._browser
+        views: dict[Tab, Callable[[], QWidget]] = {
+            "Home": partial(browser.suggestions, 0),
+            "Topics": browser.topics,
+            "Menu": browser.menu,
+            "My order": self._baskets,
+            "Type": partial(Keyboard, self.theme, self._controls.type_text),
+            "Help": browser.help,
+        }
+        self._show(views[tab](), tab)
+
+    def take_over_from(self, old: "Screen") -> None:
+        """Leave the visitor where they were."""
+        if old.talk.isDown():
+            self._controls.hold_to_talk(False)
+        if old.tab in self._tabs and old.tab != "Home":
+            self.open(old.tab)
+        if self.keyboard and old.keyboard:
+            self.keyboard.append(old.keyboard.typed)
+
+    def attract(self, turn: int) -> None:
+        settings = self.site.settings
+        offer = " or ".join(
+            filter(
+                None,
+                ["ask me a question" * bool(self.site.answers), "order from the menu" * bool(self.site.menu.items)],
+            )
+        )
+        self.stage.bubble.say(
+            settings.welcome or f"Hello, I'm {settings.agent_name}! {capitalised(offer or 'talk to me')}."
+        )
+        self._show(self._browser.suggestions(turn), "Home")
+        self.show_choices()
+
+    def show_reply(self, replied: Replied, baskets_changed: bool) -> None:
+        """The panel follows the conversation, but stays where it is for small talk and "louder"."""
+        reply, baskets = replied.reply, self._visit.baskets
+        self.stage.bubble.say(reply.text or "", reply.caption or "")
+        self.show_choices()
+        ordering = baskets and (baskets_changed or reply.order or (reply.choices and self.tab in (None, "Home")))
+        too_long = not (ordering or self.stage.bubble.holds_it_all())
+        if replied.order_number is not None and not baskets:
+            placed = next((effect.basket.total for effect in reply.effects if isinstance(effect, PlaceOrder)), None)
+            total = price(self.site.currency, placed)
+            self._show(ticket(self.theme, replied.order_number, total, self.site.settings.how_to_pay), None)
+        elif reply.page or reply.link or too_long:
+            self._show(
+                Page(self.theme, reply.page or as_markdown(reply.text or ""), reply.link, self.site.folder), None
+            )
+        elif ordering:
+            self.open("My order")
+        elif reply.offer_touch:
+            self.open("Topics" if self.site.answers and not baskets else "Menu")
+        elif reply.answer and self.tab != "Topics":
+            self._show(self._browser.related(reply.answer), None)
+        elif self.tab == "My order" and not baskets:
+            self.open("Home")
+
+    def show_choices(self) -> None:
+        if order := self._tabs.get("My order"):
+            order.setEnabled(bool(self._visit.baskets))
+        choices = self._visit.choices[:_MOST_CHOICES]
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(self.theme.px(12))
+        columns = len(choices) if len(choices) <= 4 else 3 if len(choices) in (5, 6, 9) else 4
+        for index, choice in enumerate(choices):
+            tap = partial(self._controls.tap, choice.text, choice.talker)
+            button = Button(self.theme, capitalised(choice.label), tap, kind="highlight", size=36)
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            button.setFixedHeight(self.theme.px(100 if len(choices) <= 4 else 80))
+            grid.addWidget(button, *divmod(index, columns))
+        self._choices.put(holding(grid) if choices else None)
+
+    def show_notices(self, notices: Mapping[str, str]) -> None:
+        theme = self.theme
+        words = Label(theme, " ".join(notices.values()), 28, bold=True, height=60)
+        banner = row(theme.px(16), Icon(theme, "warning", 44, theme.ink), (words, 1))
+        self._notices.put(Card(theme, banner, theme.highlight, 14) if notices else None)
+
+    def show_availability(self, availability: Availability) -> None:
+        self._browser.availability = availability
+        if self.tab == "Menu":
+            self.open("Menu")
+
+    def show_time(self, now: datetime) -> None:
+        self._clock.set_text(
+            f"{now:%a} {now.day} {now:%b} · {now.hour % 12 or 12}:{now:%M} {'am' if now.hour < 12 else 'pm'}"
+        )
+
+    def _baskets(self) -> QWidget:
+        counter = Counter(self.site.currency, self._controls.tap, self._add_more)
+        return Baskets(self.theme, self._visit.baskets, counter, self.panel.content)
+
+    def _add_more(self, talker: int) -> None:
+        self._visit.talker = talker
+        self.open("Menu")
+
+    def _show(self, view: QWidget, tab: Tab | None) -> None:
+        self.tab = tab
+        self.panel.put(view)
+        for name, button in self._tabs.items():
+            button.setChecked(name == tab)

@@ -1,0 +1,193 @@
+"""The visitor's window: follows the engine's events, and returns to the attract loop when nobody is there."""
+
+import math
+import time
+from datetime import datetime
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from dialogue.site import Site
+from kiosk.events import (
+    Activity,
+    ActivityChanged,
+    Availability,
+    Controls,
+    Event,
+    Levels,
+    Notice,
+    Replied,
+    SiteChanged,
+    Stopped,
+    VisitEnded,
+)
+from kiosk.window.motion import Motion
+from kiosk.window.screen import Screen, Visit
+from kiosk.window.theme import Theme
+
+LINGER = 15.0  # seconds for which the last reply stays after a visit
+ABANDONED = 60.0  # seconds after the last touch of someone who only browsed
+SUGGESTION_TURN = 12.0
+_HEARTBEAT_MS = 250  # also lets Python run its signal handlers
+_TOUCHES = (QEvent.Type.MouseButtonPress, QEvent.Type.TouchBegin, QEvent.Type.KeyPress, QEvent.Type.Wheel)
+_STATUS: dict[Activity, str] = {
+    "idle": "Just start talking",
+    "listening": "Listening…",
+    "thinking": "Thinking…",
+    "speaking": "Speaking",
+}
+
+
+class VisitorWindow(QWidget):
+    _told = Signal(object)
+
+    def __init__(self, controls: Controls) -> None:
+        super().__init__()
+        self._controls = controls
+        self._site: Site | None = None
+        self._availability = Availability()
+        self._notices: dict[str, str] = {}
+        self._visit, self._in_visit = Visit(), False
+        self._touched = self._change_at = -math.inf
+        self._turn = 0
+        self.motion = Motion(time.monotonic())
+        self.view: Screen | None = None
+        self._heartbeat = QTimer(self, interval=_HEARTBEAT_MS)
+        self._heartbeat.timeout.connect(lambda: self.tick(time.monotonic()))
+        self._heartbeat.start()
+        self._told.connect(self._follow, Qt.ConnectionType.QueuedConnection)
+        controls.subscribe(self._told.emit)
+
+    def tick(self, now: float) -> None:
+        if not self.view:
+            return
+        self.view.show_time(datetime.now())
+        if self.motion.activity == "speaking":
+            self._change_at = max(self._change_at, now + LINGER)
+        elif not self._in_visit and now >= self._change_at:
+            self._turn += 1
+            self._attract(self.view, now)
+
+    def _follow(self, event: Event) -> None:
+        match event:
+            case Stopped():
+                self.close()
+            case SiteChanged(site):
+                self._site = site
+                self.setWindowTitle(site.name)
+                self._rebuild(site)
+            case Availability():
+                self._availability = event
+            case Notice(topic, text):
+                self._notices = {key: said for key, said in (self._notices | {topic: text}).items() if said}
+            case ActivityChanged(activity, azimuth):
+                self.motion.activity, self.motion.azimuth = activity, azimuth
+        if self.view:
+            self._show(self.view, event)
+
+    def _show(self, view: Screen, event: Event) -> None:
+        match event:
+            case Levels(microphone, mouth):
+                view.stage.meter.show_level(microphone)
+                if mouth != self.motion.mouth:
+                    self.motion.mouth = mouth
+                    view.stage.agent.wake()
+            case Availability():
+                view.show_availability(event)
+            case Notice():
+                view.show_notices(self._notices)
+                self._show_status(view)
+            case ActivityChanged():
+                self._show_status(view)
+                view.stage.agent.wake()
+            case Replied(reply) if reply.text:
+                self._show_reply(view, event)
+            case VisitEnded():
+                self._end_visit(view)
+
+    def _show_status(self, view: Screen) -> None:
+        deaf = "microphone" in self._notices
+        view.talk.setEnabled(not deaf)
+        activity = self.motion.activity
+        view.stage.status.set_text("Please tap or type" if deaf and activity == "idle" else _STATUS[activity])
+
+    def _show_reply(self, view: Screen, replied: Replied) -> None:
+        visit, reply = self._visit, replied.reply
+        changed = reply.baskets != visit.baskets
+        visit.replied, visit.baskets, visit.choices = replied, reply.baskets, reply.choices
+        talkers = [basket.talker for basket in reply.baskets]
+        if talkers and visit.talker not in talkers:
+            visit.talker = talkers[0]
+        self._in_visit, self.motion.attracting = True, False
+        view.show_reply(replied, changed)
+        view.stage.agent.perform("point" if reply.gesture == "none" and reply.page else reply.gesture)
+
+    def _end_visit(self, view: Screen) -> None:
+        """The goodbye or the order number stays a while; the baskets go at once."""
+        visit = self._visit
+        visit.baskets, visit.choices, visit.talker = (), (), 0
+        view.show_choices()
+        if view.tab in ("My order", "Type"):
+            view.open("Home")
+        if self._in_visit:
+            self._in_visit, self._change_at = False, time.monotonic() + LINGER
+
+    def _attract(self, view: Screen, now: float) -> None:
+        visit = self._visit
+        visit.replied, visit.baskets, visit.choices, visit.talker = None, (), (), 0
+        self._in_visit, self._change_at = False, now + SUGGESTION_TURN
+        self.motion.attracting, self.motion.azimuth = True, None
+        view.attract(self._turn)
+
+    def _start_over(self) -> None:
+        self._controls.end_visit()
+        if self.view:
+            self._attract(self.view, time.monotonic())
+
+    def _rebuild(self, site: Site) -> None:
+        old = self.view
+        view = self.view = Screen(
+            Theme.fitted(site.settings.colours, self.size()), site, self._controls, self.motion, self._visit
+        )
+        view.setParent(self)
+        view.resize(self.size())
+        view.start_over.clicked.connect(self._start_over)
+        view.show_availability(self._availability)
+        view.show_notices(self._notices)
+        view.show_time(datetime.now())
+        view.attract(self._turn)
+        self._show_status(view)
+        view.show()
+        if self._visit.replied:
+            view.show_reply(self._visit.replied, baskets_changed=True)
+        if old:
+            view.take_over_from(old)
+            old.hide()
+            old.deleteLater()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.view and self.view.theme == Theme.fitted(self.view.theme.colours, self.size()):
+            self.view.resize(self.size())
+        elif self._site:
+            self._rebuild(self._site)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _TOUCHES:
+            now = time.monotonic()
+            self._change_at = now + ABANDONED
+            if now - self._touched >= 1.0:
+                self._touched = now
+                self._controls.touch()
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.view:
+            return
+        if not self.view.keyboard and event.text().strip() and event.text().isprintable():
+            self.view.open("Type")
+        if self.view.keyboard:
+            self.view.keyboard.press(event)
