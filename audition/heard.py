@@ -25,7 +25,6 @@ class Rejection(StrEnum):
     COUGHING = "sounded like a cough"
     NOISE = "sounded like noise"
     NO_WORDS = "no words were heard"
-    ECHO = "the kiosk's own voice"
     ENDLESS = "went on for too long, like music or a television"
 
 
@@ -78,6 +77,7 @@ class Heard:
     flaw: Literal["too quiet", "clipped"] | None = None
     azimuth: Degrees | None = None
     replaces: str | None = None
+    crowded: bool = False  # more people talked than the array can tell apart
     timings: Mapping[str, float] = field(default_factory=dict)  # milliseconds spent in each stage
 
 

@@ -1,0 +1,93 @@
+"""All that is needed to hear one site's visitors, and what it makes of a finished input."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from audition.errors import AuditionError
+from audition.expectation import Expectation
+from audition.heard import Hypothesis
+from audition.mft.decoder import Decoder, Sentence
+from audition.mft.first_pass import FirstPass
+from audition.mft.grammar import START
+from audition.mft.lexicon import Lexicon
+from audition.mft.search_space import SearchSpace
+from audition.mft.token_passing import Lookaheads
+from audition.models import Models
+from audition.neural.fetch import DEFAULT_MODEL
+from audition.recognition import Recognizer, SecondPass, Words, first_pass_hypotheses
+from audition.sound_judge import RejectorFeatures, SoundJudge
+from audition.units import Frames, Signal
+
+if TYPE_CHECKING:
+    from audition.neural.moonshine import Moonshine
+
+_SURE_SENTENCE = 4  # words
+
+
+@dataclass(frozen=True)
+class Choices:
+    recognizer: Recognizer = "auto"
+    second_pass: str = DEFAULT_MODEL  # a name on Hugging Face, or a folder
+    rejector: RejectorFeatures = "auto"
+
+
+@cache
+def _second_pass(name: str, cache_folder: Path) -> "Moonshine | AuditionError":
+    """Once a process, so that a change of content neither loads it again nor waits for the network again."""
+    from audition.neural.moonshine import Moonshine
+
+    try:
+        return Moonshine(name, cache_folder)
+    except AuditionError as error:
+        return error
+
+
+def load_second_pass(choices: Choices, cache_folder: Path, report: Callable[[str], None]) -> "Moonshine | None":
+    model = None if choices.recognizer == "mft" else _second_pass(choices.second_pass, cache_folder)
+    if not isinstance(model, AuditionError):
+        return model
+    if choices.recognizer == "neural" or choices.second_pass != DEFAULT_MODEL:
+        raise model
+    report(f"Hearing with the first pass alone, which is less accurate: {model}")
+    return None
+
+
+class Hearing:
+    def __init__(
+        self,
+        models: Models,
+        expectation: Expectation,
+        cache: Path,
+        choices: Choices,
+        report: Callable[[str], None],
+    ) -> None:
+        """`report` is told if the second pass cannot be had."""
+        self.models, self._choices = models, choices
+        lexicon, tying = Lexicon(cache, expectation.pronunciations.items()), models.mixtures.tying
+        self._space, self._lookaheads = SearchSpace(expectation, lexicon, tying), Lookaheads.empty()
+        model = load_second_pass(choices, cache, report)
+        self._second = model and SecondPass(model, self._space, lexicon, tying)
+        self.sounds = SoundJudge(models, model, choices.rejector)
+
+    def first_pass(self) -> FirstPass:
+        return FirstPass(self.models.scorer(), Decoder(self._space, self._lookaheads))
+
+    def fits_grammar(self, sentences: Sequence[Sentence]) -> bool:
+        """Whether the best sentence is a whole order, too long for a laugh or a clatter to pass for."""
+        grammar, words = self._space.grammar, sentences[0].words
+        return len(words) >= _SURE_SENTENCE and grammar.ending(grammar.after(START, words)) > -math.inf
+
+    def recognise(
+        self, sentences: Sequence[Sentence], scores: Frames, sound: Signal, states: Frames | None, expected: list[Words]
+    ) -> tuple[Hypothesis, ...]:
+        """`sentences` and `scores` are the first pass's; `states` are the encoder's for `sound`, if it has run."""
+        if self._second is None:
+            return first_pass_hypotheses(sentences, expected)
+        states = self._second.model.encode(sound) if states is None else states
+        if self._choices.recognizer == "neural":
+            return self._second.hypotheses(states, [], None, expected)
+        return self._second.hypotheses(states, sentences, scores, expected)

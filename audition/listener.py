@@ -1,0 +1,113 @@
+"""Follows one talker's stream: opens an input when the trigger fires, and closes it when the turn is over."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audition.closing import close
+from audition.features.analysis import Analyser
+from audition.heard import Event, Opened, Speaking
+from audition.hearing import Hearing
+from audition.mft.network import STRIDE
+from audition.open_input import OpenInput
+from audition.recognition import Words
+from audition.talkers import TalkerBlock
+from audition.tape import Tape
+from audition.trigger import Habituation, above_floor, level
+from audition.units import HOP
+
+PRE_ROLL = 35  # frames
+_OPENING = 4  # active frames among the last eight
+# Frames scored at a time. Large batches are cheaper; small ones notice the start of speech and its end sooner.
+_BATCH, _WATCHFUL_BATCH = 5 * STRIDE, 2 * STRIDE
+
+
+@dataclass
+class Attention:
+    """What the engine sets, for all talkers."""
+
+    hearing: Hearing
+    expected: list[Words] = field(default_factory=list)
+    held: bool = False
+
+
+class Listener:
+    def __init__(self, attention: Attention, block: TalkerBlock) -> None:
+        """`block` is the first of the stream, still to be pushed."""
+        self._attention, self._block = attention, block
+        self._analyser, self._tape, self._habituation = Analyser(), Tape(), Habituation()
+        self._now = self._earliest = self._last_active = block.start // HOP
+        self._recent = 0  # one bit a frame: was it active?
+        self._open: OpenInput | None = None
+        self._closed: OpenInput | None = None  # the last accepted input, for an afterthought
+        self._announced = self._held = False
+
+    def push(self, block: TalkerBlock, echo: NDArray[np.bool_]) -> list[Event]:
+        """`echo` marks the block's frames that hold nothing but the kiosk's own voice."""
+        self._block, events = block, []
+        frames = self._analyser.push(block.signal, block.reliability)
+        self._tape.record(self._now, block.signal, frames)
+        sounding = above_floor(frames) if block.sounding is None else block.sounding
+        own = ~echo if block.sounding is None else ~echo & sounding
+        for frame_level, is_sounding, is_own in zip(level(frames).tolist(), sounding.tolist(), own.tolist(), strict=True):
+            is_own &= self._habituation.stands_out(frame_level, is_sounding)
+            self._tape.mark(self._now, is_own or self._attention.held)
+            self._now += 1
+            self._recent = (self._recent << 1 | (is_own and is_sounding)) & 0xFF
+            if self._recent.bit_count() >= _OPENING:
+                self._last_active = self._now
+            if self._open:
+                events += self._follow(self._open)
+            elif self._last_active == self._now or self._attention.held:
+                events.append(self._begin())
+        return events
+
+    def finish(self) -> list[Event]:
+        if not self._open:
+            return []
+        self._open.feed(self._now, last=True)
+        return [self._end(self._open)]
+
+    def _begin(self) -> Opened:
+        onset, earlier = max(self._now - self._recent.bit_length(), self._earliest), self._closed
+        if earlier and earlier.hearing is self._attention.hearing and earlier.can_be_continued(onset):
+            self._open, earlier.onset = earlier, onset
+        else:
+            self._open = OpenInput(self._attention.hearing, self._tape, max(onset - PRE_ROLL, self._earliest), onset)
+        self._announced = self._held = False
+        return Opened(self._block.talker, onset * HOP)
+
+    def _follow(self, opened: OpenInput) -> list[Event]:
+        self._held |= self._attention.held
+        opened.crowded |= self._block.crowded
+        due = (self._now - opened.fed_until) // STRIDE * STRIDE
+        watchful = self._last_active < self._now - STRIDE or (not self._announced and self._now - opened.onset < 50)
+        if due < (_WATCHFUL_BATCH if watchful else _BATCH):
+            return []
+        opened.feed(opened.fed_until + due)
+        if opened.revises and not len(opened.speech()) and not opened.can_be_continued(opened.scored_until - 10):
+            first = max(opened.onset - PRE_ROLL, self._earliest)  # too late for an afterthought: it stands alone
+            self._open, self._closed = OpenInput(opened.hearing, self._tape, first, opened.onset), None
+            return []
+        events: list[Event] = []
+        if not self._announced and opened.surely_speech():
+            self._announced = True
+            events.append(Speaking(self._block.talker, self._now * HOP))
+        if opened.endless():
+            if not self._held:
+                self._habituation.get_used_to(level(self._tape.frames(opened.first, self._now)))
+            events.append(self._end(opened, endless=True))
+        elif not self._attention.held and opened.over(self._last_active):
+            events.append(self._end(opened))
+        return events
+
+    def _end(self, opened: OpenInput, endless: bool = False) -> Event:
+        heard = close(opened, self._block, self._attention.expected, self._held, endless)
+        speech = opened.speech()
+        self._earliest = int(speech[-1, 1]) if len(speech) else max(self._earliest, opened.scored_until - PRE_ROLL)
+        self._open, self._closed, self._recent = None, None, 0
+        if not heard.rejection:
+            self._closed, opened.revises, opened.part_first = opened, heard.id, opened.scored_until
+            opened.timings.clear()
+        return heard

@@ -1,0 +1,1 @@
+"""The first pass: a streaming missing-feature HMM recogniser."""

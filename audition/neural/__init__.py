@@ -1,0 +1,1 @@
+"""The second pass: a pretrained recogniser on ONNX Runtime."""

@@ -1,0 +1,1 @@
+"""Builds the acoustic model and the rejector from a manifest of recordings."""
