@@ -34,8 +34,8 @@ def age(since: datetime, now: datetime) -> str:
 
 
 def _line(theme: Theme, line: Line) -> QLayout:
-    count = Label(theme, str(line.quantity), 32, bold=True, colour=theme.strong, height=44)
-    count.setFixedWidth(theme.px(44))
+    count = Label(theme, f"{line.quantity}\N{MULTIPLICATION SIGN}", 32, bold=True, colour=theme.strong, height=44)
+    count.setFixedWidth(theme.px(62))
     details = particulars(line)
     words = column(
         0,
@@ -53,7 +53,7 @@ class OrderCard(Card):
             Label(theme, _STATES[order.status], 30, bold=True, height=40),
             Label(theme, age(order.placed_at, now), 26, colour=MUTED, height=34),
         )
-        number = Label(theme, str(order.number), 72, bold=True, colour=theme.strong, height=90)
+        number = Label(theme, f"#{order.number}", 72, bold=True, colour=theme.strong, height=90)
         allergies = Paragraph(theme, f"ALLERGY: {', '.join(order.allergies)}", 30, bold=True, colour=WHITE)
         undelivered = order.delivery == "pending" and order.delivery_error
         gap = theme.px(10)

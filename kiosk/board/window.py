@@ -161,7 +161,7 @@ class BoardWindow(QWidget):
         undo = None
         if self._undoable:
             order, status = self._undoable
-            undo = Button(theme, f"Undo: {order.number} {status}", partial(self._undo, order), icon="again")
+            undo = Button(theme, f"Undo: #{order.number} {status}", partial(self._undo, order), icon="again")
         if theme.portrait:
             return column(gap, row(gap, *tabs), row(gap, undo, 1, pause))
         return row(gap, *tabs, 1, undo, pause)

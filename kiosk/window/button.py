@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 from kiosk.window.icons import draw_icon
 from kiosk.window.pictures import draw_within
 from kiosk.window.text import fit
-from kiosk.window.theme import ALARM, BLACK, MUTED, WHITE, Theme, blend
+from kiosk.window.theme import ALARM, BLACK, WHITE, Theme, blend
 
 Kind: TypeAlias = Literal["plain", "soft", "strong", "highlight", "danger"]
 TOUCH = 80  # the least side of anything that is tapped
@@ -114,4 +114,4 @@ class Button(QAbstractButton):
         top = box.center().y() - (title.height + detail.height) / 2
         title.draw(painter, QRectF(box.left(), top, box.width(), title.height), ink, centred)
         below = QRectF(box.left(), top + title.height, box.width(), detail.height)
-        detail.draw(painter, below, MUTED if ink == self._theme.ink else ink, centred)
+        detail.draw(painter, below, ink, centred)

@@ -45,7 +45,7 @@ def to_html(markdown: str, folder: Path, within: QSize, theme: Theme) -> tuple[s
     parser.add_render_rule("link_open", lambda *_: "<b>")
     parser.add_render_rule("link_close", lambda *_: "</b>")
     parser.add_render_rule("table_open", lambda *_: f'<table width="100%" cellpadding="{theme.px(8)}">')
-    return parser.render(markdown), pictures
+    return parser.render(markdown).strip(), pictures
 
 
 def _style(theme: Theme) -> str:

@@ -6,12 +6,12 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 
-def load_picture(folder: Path, name: str | Path | None, within: QSize) -> QImage | None:
+def load_picture(folder: Path, name: str | None, within: QSize) -> QImage | None:
     """Scaled to fit `within`. None for one that is missing, unreadable or outside `folder`."""
     if not name:
         return None
     try:
-        path = (folder / name).resolve()
+        path = (folder / name.replace("\\", "/")).resolve()
         if not (path.is_relative_to(folder.resolve()) and path.is_file()):
             return None
     except (OSError, ValueError, RuntimeError):  # not a possible file name, or a loop of links
