@@ -13,7 +13,7 @@ MOST_ROWS = 5_000
 MOST_GROUPS = 60
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Entry:
     name: str
     price: Decimal | None  # None where the cell is blank
@@ -22,14 +22,14 @@ class Entry:
     row: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Item(Entry):
     category: str = ""
     description: str = ""
     picture: str = ""  # relative to the site folder
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Option(Entry):
     group: str = ""
     applies_to: frozenset[str] = frozenset()  # normalised names of items or categories; empty for all
@@ -61,8 +61,13 @@ class Menu:
             categories.setdefault(item.category, []).append(item)
         return categories
 
-    def group(self, name: str) -> Group:
-        return next(group for group in self.groups if group.name == name)
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(entry.name for entry in (*self.items, *self.options))
+
+    @cached_property
+    def allergens(self) -> tuple[str, ...]:
+        return tuple(sorted({name for entry in (*self.items, *self.options) for name in entry.allergens or ()}))
 
     def groups_for(self, item: Item) -> list[Group]:
         """Each group that has an option for this item, with only those options."""

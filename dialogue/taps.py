@@ -40,5 +40,10 @@ def set_quantity(line: int, quantity: int) -> str:
     return _encode("quantity", line, quantity)
 
 
+def pick(label: str) -> str:
+    """One of the answers to the question that is pending."""
+    return _encode("pick", label)
+
+
 def allergy(allergen: str) -> str:
     return _encode("allergy", allergen)

@@ -99,6 +99,7 @@ class Reply:
     link: str | None = None
     gesture: Gesture = "none"
     choices: tuple[Choice, ...] = ()
+    offer_touch: bool = False  # speech is not getting through, so the buttons should come forward
     effects: tuple[Effect, ...] = ()
 
 

@@ -7,13 +7,19 @@ import typer
 
 from audition.errors import AuditionError
 from dialogue.errors import SiteError
+from kiosk.commands.ask import ask
 from kiosk.commands.board import board
 from kiosk.commands.log import log
+from kiosk.commands.replay import replay
+from kiosk.commands.run import run
 from kiosk.errors import KioskError
 from kiosk.output import warn
 from logs_db.errors import LogError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(run)
+app.command()(replay)
+app.command()(ask)
 app.command()(log)
 app.command()(board)
 

@@ -1,0 +1,111 @@
+"""A sentence encoder on ONNX Runtime, which remembers on disk the vector of each example."""
+
+import hashlib
+import sqlite3
+import sys
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dialogue.errors import SiteError
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_MOST_TOKENS = 64
+
+Vectors = NDArray[np.float32]
+
+
+class Encoder:
+    def __init__(self, model: Path, tokenizer: Path, cache_folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._inputs = [entry.name for entry in self._session.get_inputs()]
+        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
+        identity = hashlib.sha256(f"{model.resolve()} {model.stat().st_size}".encode()).hexdigest()[:16]
+        self._store = cache_folder / "embeddings" / f"{identity}.sqlite"
+        self._known: dict[str, Vectors] = {}
+        self.encode = lru_cache(maxsize=16)(self._encode)
+
+    def _encode(self, text: str) -> Vectors:
+        """One sentence a run: a quantised model scales a batch as a whole, so neighbours would change the result."""
+        encoding = self._tokenizer.encode(text)
+        ids = np.array([[i for i, real in zip(encoding.ids, encoding.attention_mask, strict=True) if real]])
+        ids = ids[:, :_MOST_TOKENS].astype(np.int64)
+        feeds = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        vector: Vectors = self._session.run(None, {name: feeds[name] for name in self._inputs})[0][0].mean(0)
+        return (vector / np.linalg.norm(vector)).astype(np.float16).astype(np.float32)
+
+    def encode_examples(self, texts: Sequence[str]) -> Vectors:
+        """(text, dimension), of unit length. Only texts that were never seen are computed."""
+        if missing := set(texts) - self._known.keys():
+            with suppress(OSError, sqlite3.Error):  # without the store it is only slower
+                self._fill_from_store(missing)
+            self._known |= {text: self._encode(text) for text in missing - self._known.keys()}
+        return np.stack([self._known[text] for text in texts])
+
+    def _fill_from_store(self, missing: set[str]) -> None:
+        from rich.console import Console
+        from rich.progress import track
+
+        self._store.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self._store)) as store:
+            store.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
+            for text in missing:
+                for (stored,) in store.execute("SELECT vector FROM vectors WHERE text = ?", (text,)):
+                    self._known[text] = np.frombuffer(stored, np.float16).astype(np.float32)
+            new = list(missing - self._known.keys())
+            batches = [new[start : start + 500] for start in range(0, len(new), 500)]
+            console = Console(stderr=True)
+            for batch in track(batches, "Learning the questions", console=console, disable=len(batches) < 4):
+                self._known |= {text: self._encode(text) for text in batch}
+                with store:
+                    rows = [(text, self._known[text].astype(np.float16).tobytes()) for text in batch]
+                    store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+
+
+@cache
+def load_encoder(setting: str | None, site_folder: Path, cache_folder: Path) -> Encoder | None:
+    """From a folder, or by its Hugging Face name. None, with a line on standard error, where it cannot be had."""
+    name = setting or DEFAULT_MODEL
+    if name.lower() == "none":
+        return None
+    if (folder := site_folder / name).is_dir():
+        try:
+            model = next(folder / file for file in _MODEL_FILES if (folder / file).is_file())
+            return Encoder(model, folder / "tokenizer.json", cache_folder)
+        except Exception:  # neither ONNX Runtime nor tokenizers has a common error class
+            raise SiteError(folder, "a sentence encoder needs a readable model.onnx and tokenizer.json") from None
+    try:
+        return Encoder(*_fetch(name, cache_folder / "models"), cache_folder)
+    except Exception as error:
+        print(
+            f"The sentence encoder {name} could not be had ({type(error).__name__}); "
+            "questions are matched by their words alone.",
+            file=sys.stderr,
+        )
+        return None
+
+
+def _fetch(name: str, models: Path) -> tuple[Path, Path]:
+    """The network is used only while a file is missing."""
+    folder = models / name.replace("/", "--")
+    model = next((folder / file for file in _MODEL_FILES if (folder / file).is_file()), None)
+    if not (model and (folder / "tokenizer.json").is_file()):
+        from huggingface_hub import hf_hub_download
+        from huggingface_hub.errors import EntryNotFoundError
+
+        hf_hub_download(name, "tokenizer.json", local_dir=folder)
+        try:
+            model = Path(hf_hub_download(name, _MODEL_FILES[0], local_dir=folder))
+        except EntryNotFoundError:
+            model = Path(hf_hub_download(name, _MODEL_FILES[1], local_dir=folder))
+    return model, folder / "tokenizer.json"
