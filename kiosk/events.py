@@ -68,7 +68,7 @@ class Controls(Protocol):
     """Safe to call from any thread; each call returns at once."""
 
     def subscribe(self, listener: Callable[[Event], None]) -> None:
-        """The listener is called on the engine's thread, first with the current site, availability and notices."""
+        """The listener is called at once with how things stand, and from then on by the engine's thread."""
 
     def type_text(self, text: str) -> None: ...
 

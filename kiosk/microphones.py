@@ -1,12 +1,19 @@
 """The microphones that the command line and the site's `[array]` table describe."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from audition.array.front_end import build_front_end
 from audition.array.layout import ArrayLayout, find_layout
 from audition.array.settings import ArraySettings, read_settings
+from audition.recordings import open_recording
+from audition.talkers import FrontEnd
 from audition.units import Channels, Signal
 from dialogue.site import Site
+from kiosk.output import warn
 from kiosk.paths import ASSETS
+from logs_db.records import Origin
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,33 @@ class Microphones:
     def split(self, block: Channels, source: str) -> tuple[Channels, Signal | None]:
         """The microphones of a captured block, and its playback channel if it has one."""
         return self.layout.split(block, source) if self.layout else (block.mean(axis=1, keepdims=True), None)
+
+    def check_recording(self, file: str) -> None:
+        with open_recording(Path(file)) as recording:
+            if self.layout:
+                self.layout.check_channels(recording.channels, file)
+
+    def stream(
+        self, origin: Origin, file: str | None, data: Path, report: Callable[[str | None], None] | None = None
+    ) -> "Stream":
+        """`report` is told of microphones that die, and gets None when all work again."""
+        report = report or (lambda problem: warn(f"{file}: {problem}") if problem else None)
+        return Stream(origin, file, self, build_front_end(self.layout, self.settings, data, report))
+
+
+@dataclass(frozen=True)
+class Stream:
+    """One recording, or one run."""
+
+    origin: Origin
+    file: str | None
+    microphones: Microphones
+    front_end: FrontEnd
+
+    def dumped_to(self, folder: Path) -> "Stream":
+        from audition.array.dump import Dump
+
+        return replace(self, front_end=Dump(self.front_end, folder))
 
 
 def resolve(array: str | None, site: Site, pipeline: str | None = None) -> Microphones:

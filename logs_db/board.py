@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from logs_db.database import Database
 from logs_db.orders import select_orders, stamp_status
-from logs_db.records import Alert, Order, Status, now
+from logs_db.records import Alert, Order, Status, new_id, now
 from logs_db.schema import alerts, kiosks, orders, sold_out
 
 
@@ -31,6 +31,13 @@ class Board:
         with self._database.reading() as connection:
             rows = connection.execute(query.where(alerts.c.origin == "live", alerts.c.cleared_at.is_(None)))
             return [Alert(*row) for row in rows]
+
+    def raise_alert(self, message: str) -> str:
+        """About the kiosk itself. Returns the alert's id."""
+        row = {"id": new_id(), "kiosk_id": self._database.kiosk_id, "origin": "live", "message": message}
+        with self._database.writing() as connection:
+            connection.execute(alerts.insert().values(raised_at=now(), **row))
+        return row["id"]
 
     def clear_alert(self, alert_id: str) -> None:
         with self._database.writing() as connection:

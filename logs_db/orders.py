@@ -1,6 +1,6 @@
 """Placed orders: their numbers, their history, and their way to the till."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from datetime import date
 from decimal import Decimal
 
@@ -53,5 +53,8 @@ def note_delivery(database: Database, order_id: str, error: str | None) -> None:
 
 
 def _order(row: sa.RowMapping) -> Order:
-    lines = tuple(Line(**line | {"price": line["price"] and Decimal(line["price"])}) for line in row["lines"])
-    return Order(**dict(row) | {"lines": lines, "allergies": tuple(row["allergies"])})
+    lines = tuple(
+        replace(Line(**line), price=line["price"] and Decimal(line["price"]), without=tuple(line["without"]))
+        for line in row["lines"]
+    )
+    return replace(Order(**row), lines=lines, allergies=tuple(row["allergies"]))

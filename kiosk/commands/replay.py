@@ -1,0 +1,60 @@
+"""`kiosk replay`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kiosk.commands.options import (
+    DEFAULT_DATA,
+    ArrayOption,
+    DataOption,
+    JsonOption,
+    PipelineOption,
+    Recognizer,
+    RecognizerOption,
+    SiteOption,
+)
+from kiosk.output import describe, results
+from kiosk.paths import DEMO_SITE
+
+DumpOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Save each file's tracks, features and masks.")]
+
+
+def replay(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Recordings; each is a new visit.")],
+    site: SiteOption = DEMO_SITE,
+    data: DataOption = DEFAULT_DATA,
+    array: ArrayOption = None,
+    pipeline: PipelineOption = None,
+    recognizer: RecognizerOption = Recognizer.AUTO,
+    dump: DumpOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run recordings through the kiosk as fast as it can go, and log them. Nothing is played."""
+    from dialogue.site import load_site
+    from kiosk.microphones import resolve
+
+    loaded = load_site(site)
+    microphones = resolve(array, loaded, pipeline)
+    for file in files:
+        microphones.check_recording(file)
+
+    from kiosk.engine.content import content_builder
+    from kiosk.engine.replay import replay_file
+    from logs_db.database import Database
+    from logs_db.records import Input
+
+    with results(as_json) as show:
+
+        def logged(entry: Input) -> None:
+            show(vars(entry), f"{entry.file} {entry.start:.2f}-{entry.end:.2f} s  {describe(entry)}")
+
+        database = Database(data)
+        content = content_builder(recognizer.value)(loaded)
+        stems = [Path(file).stem for file in files]
+        for position, (file, stem) in enumerate(zip(files, stems, strict=True), 1):
+            stream = microphones.stream("replay", file, data)
+            if dump:
+                stream = stream.dumped_to(dump / (stem if stems.count(stem) == 1 else f"{stem}-{position}"))
+            replay_file(file, content, stream, database, logged)

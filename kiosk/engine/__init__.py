@@ -1,0 +1,1 @@
+"""Joins hearing, dialogue, log and loudspeaker. It knows no Qt."""

@@ -1,0 +1,61 @@
+"""Rebuilds the content whenever the site folder changes, on a thread of its own."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+
+from audition.errors import AuditionError
+from dialogue.errors import SiteError
+from kiosk.engine.content import Content
+from kiosk.output import warn
+from logs_db.board import Board
+from logs_db.errors import LogError
+
+POLL_SECONDS = 0.5
+# Pages are read with the tables. Pictures are read as they are shown, and the data folder may lie in the site's.
+WATCHED = (".toml", ".csv", ".xlsx", ".md")
+
+
+def fingerprint(folder: Path) -> dict[str, tuple[int, int]]:
+    files = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".") and name != "audio"]
+        for name in names:
+            if name.lower().endswith(WATCHED) and not name.startswith((".", "~")):
+                with suppress(OSError):  # an editor may be replacing it this moment
+                    status = Path(parent, name).stat()
+                    files[f"{parent}/{name}"] = status.st_mtime_ns, status.st_size
+    return files
+
+
+class SiteWatcher:
+    def __init__(self, folder: Path) -> None:
+        """Make it before the site is first read, so that no edit falls in between."""
+        self._folder = folder
+        self._built = fingerprint(folder)
+        self._closed = Event()
+        self._alert: str | None = None
+
+    def start(self, build: Callable[[], Content], deliver: Callable[[Content], None], board: Board) -> None:
+        Thread(target=self._watch, args=(build, deliver, board), name="site", daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _watch(self, build: Callable[[], Content], deliver: Callable[[Content], None], board: Board) -> None:
+        while not self._closed.wait(POLL_SECONDS):
+            seen = fingerprint(self._folder)
+            if seen == self._built or self._closed.wait(0.1) or seen != fingerprint(self._folder):
+                continue  # unchanged, or still being saved
+            self._built, problem = seen, None
+            try:
+                deliver(build())
+            except (SiteError, AuditionError) as error:
+                problem = f"The last edit is not in use. {error}"
+                warn(problem)
+            with suppress(LogError):  # the engine reports a log that cannot be written
+                if self._alert:
+                    board.clear_alert(self._alert)
+                self._alert = problem and board.raise_alert(problem)

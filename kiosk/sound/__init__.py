@@ -1,0 +1,1 @@
+"""Microphone and loudspeaker, in a process of their own."""

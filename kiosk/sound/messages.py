@@ -1,0 +1,60 @@
+"""What passes between the engine and the sound process."""
+
+from dataclasses import dataclass
+
+from audition.units import Channels, Signal
+
+
+@dataclass(frozen=True)
+class Devices:
+    """Which devices to open. None is the system's default."""
+
+    microphone: str | None = None
+    speaker: str | None = None
+    channels: int = 1  # to capture; 0 leaves the microphone alone
+
+
+@dataclass(frozen=True)
+class Ready:
+    """The first message of the sound process: why each device could not be opened, if it could not."""
+
+    microphone_problem: str | None
+    speaker_problem: str | None
+
+
+@dataclass(frozen=True)
+class Block:
+    """The next stretch of the capture clock, at 16 kHz. It keeps coming also where there is no microphone."""
+
+    captured: Channels | None
+    playback: Signal  # what was handed to the loudspeaker meanwhile
+    finished: int  # the number of the last clip that has been played to its end
+
+
+@dataclass(frozen=True)
+class Start:
+    pass
+
+
+@dataclass(frozen=True)
+class Clip:
+    signal: Signal
+    rate: int
+
+
+@dataclass(frozen=True)
+class Play:
+    """Queue a clip. Their numbers only ever rise."""
+
+    number: int
+    clip: Clip
+
+
+@dataclass(frozen=True)
+class Pause:
+    paused: bool
+
+
+@dataclass(frozen=True)
+class Clear:
+    pass

@@ -1,0 +1,87 @@
+"""The voices that `site.toml` can name. Each writes one sentence to one file. They run in the voice's process."""
+
+import re
+import time
+import wave
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Protocol
+
+from kiosk.errors import KioskError
+
+
+class Synthesizer(Protocol):
+    def write(self, sentence: str, speed: float, path: Path) -> None: ...
+
+
+def open_synthesizer(voice: str) -> Synthesizer:
+    kind, _, name = voice.partition(":")
+    return Piper(name or Piper.DEFAULT) if kind == "piper" else Pyttsx3(name)
+
+
+class Pyttsx3:
+    WORDS_A_MINUTE = 165
+
+    def __init__(self, name: str) -> None:
+        import pyttsx3
+
+        try:
+            self._engine = pyttsx3.init()
+        except (OSError, RuntimeError) as error:
+            raise KioskError(f"pyttsx3 cannot start (on Debian and Ubuntu, install espeak-ng): {error}") from error
+        self._outcomes: SimpleQueue[bool] = SimpleQueue()
+        self._engine.connect("finished-utterance", lambda completed, **_: self._outcomes.put(completed))
+        if name:
+            self._engine.setProperty("voice", self._identifier(name))
+
+    def write(self, sentence: str, speed: float, path: Path) -> None:
+        """`runAndWait` cancels whatever eSpeak's own thread has not yet done, so check and repeat."""
+        rate = round(self.WORDS_A_MINUTE * speed)
+        while True:
+            if not (rate_is_set := self._engine.getProperty("rate") == rate):
+                self._engine.setProperty("rate", rate)
+                time.sleep(0.01)
+            self._engine.save_to_file(sentence, str(path))
+            self._engine.runAndWait()
+            completed = self._outcomes.get()  # the first `runAndWait` returns while eSpeak is still writing
+            if completed and (rate_is_set or self._engine.getProperty("rate") == rate):
+                return
+
+    def _identifier(self, name: str) -> str:
+        for voice in self._engine.getProperty("voices"):
+            if name.lower() in (str(alias).lower() for alias in (voice.id, voice.name, *voice.languages)):
+                return str(voice.id)
+        raise KioskError(f'pyttsx3 has no voice "{name}"; `espeak-ng --voices` lists them')
+
+
+class Piper:
+    DEFAULT = "en_US-ljspeech-medium"
+    REPOSITORY = "rhasspy/piper-voices"
+
+    def __init__(self, name: str) -> None:
+        try:
+            from piper import PiperVoice
+        except ImportError as error:
+            raise KioskError('Piper is not installed; `pip install ".[piper]"` in the project adds it') from error
+        model = Path(name) if name.endswith(".onnx") else self._fetch(name)
+        self._voice = PiperVoice.load(model)
+
+    def write(self, sentence: str, speed: float, path: Path) -> None:
+        from piper import SynthesisConfig
+
+        with wave.open(str(path), "wb") as file:
+            self._voice.synthesize_wav(sentence, file, SynthesisConfig(length_scale=1 / speed))
+
+    def _fetch(self, name: str) -> Path:
+        """From the cache, so that only the first use needs the network."""
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        parts = re.fullmatch(r"(([a-z]+)_[A-Z]+)-(\w+)-(\w+)", name)
+        if not parts:
+            raise KioskError(f'"{name}" is neither a Piper voice, such as {self.DEFAULT}, nor an .onnx file')
+        locale, language, speaker, quality = parts.groups()
+        for ending in (".onnx.json", ".onnx"):
+            file = f"{language}/{locale}/{speaker}/{quality}/{name}{ending}"
+            cached = try_to_load_from_cache(self.REPOSITORY, file)
+            path = cached if isinstance(cached, str) else hf_hub_download(self.REPOSITORY, file)
+        return Path(path)
