@@ -24,16 +24,17 @@ def close(opened: OpenInput, block: TalkerBlock, expected: list[Words], held: bo
     """`block` is the talker's newest. With `held`, hold-to-talk was on and the rejector has no say."""
     hearing, revises = opened.hearing, opened.revises
 
-    def cut(first: int, end: int) -> Signal:
-        return block.refine(first * HOP, end * HOP) if block.refine else opened.tape.signal(first, end)
-
-    first, end = _part_span(opened)
-    signal, frames = cut(first, end), opened.tape.frames(first, end)
-    with opened.timing("rejector"):
-        scored = opened.first_pass.scored[first - opened.first : end - opened.first]
-        verdict, distant, states = hearing.sounds.judge(signal, frames, scored)
     with opened.timing("first_pass"):
-        sentences = opened.first_pass.decoder.best(N_BEST)
+        whole, analysis, first_pass = opened.final(block.refine)
+        sentences = first_pass.decoder.best(N_BEST)
+
+    def cut(span: slice) -> tuple[Signal, Analysis]:
+        return whole[span.start * HOP : span.stop * HOP], analysis[span]
+
+    span = _part_span(opened)
+    signal, frames = cut(span)
+    with opened.timing("rejector"):
+        verdict, distant, states = hearing.sounds.judge(signal, frames, first_pass.scored[span])
     rejection = None if held else Rejection.ENDLESS if endless else _REJECTIONS.get(verdict.sound)
     if not endless and not revises and hearing.fits_grammar(sentences):
         rejection = None
@@ -42,12 +43,13 @@ def close(opened: OpenInput, block: TalkerBlock, expected: list[Words], held: bo
     hypotheses: tuple[Hypothesis, ...] = ()
     if not rejection:
         if revises:
-            first = max(int(opened.speech(whole=True)[0, 0]) - MARGIN, opened.first)
-            signal, frames, states = cut(first, end), opened.tape.frames(first, end), None
+            span = slice(max(int(opened.speech(whole=True)[0, 0]) - opened.first - MARGIN, 0), span.stop)
+            (signal, frames), states = cut(span), None
         with opened.timing("recognition"):
-            hypotheses = hearing.recognise(sentences, opened.first_pass.scored.scores, signal, states, expected)
+            hypotheses = hearing.recognise(sentences, first_pass.scored.scores, signal, states, expected)
         rejection = None if hypotheses else Rejection.NO_WORDS
     speech, loudness = opened.speech(whole=not rejection), _level(frames)
+    first, end = opened.first + span.start, opened.first + span.stop
     return Heard(
         id=str(uuid.uuid4()),
         talker=block.talker,
@@ -68,13 +70,14 @@ def close(opened: OpenInput, block: TalkerBlock, expected: list[Words], held: bo
     )
 
 
-def _part_span(opened: OpenInput) -> tuple[int, int]:
-    """The first and end frames of the newest part, less the silence or the other sounds at its ends."""
-    speech, first, end = opened.speech(), min(opened.part_first, opened.scored_until - 1), opened.scored_until
+def _part_span(opened: OpenInput) -> slice:
+    """The input's frames that hold its newest part, less the silence or the other sounds at the ends."""
+    speech, end = opened.speech() - opened.first, opened.first_pass.frames
+    first = min(opened.part_first - opened.first, end - 1)
     if np.diff(speech).sum() >= _ENOUGH_SPEECH:
-        return max(int(speech[0, 0]) - MARGIN, first), min(int(speech[-1, 1]) + MARGIN, end)
-    start, stop, _ = without_silences(opened.first_pass.scored[first - opened.first :]).indices(end - first)
-    return first + start, first + stop
+        return slice(max(int(speech[0, 0]) - MARGIN, first), min(int(speech[-1, 1]) + MARGIN, end))
+    start, stop, _ = without_silences(opened.first_pass.scored[first:]).indices(end - first)
+    return slice(first + start, first + stop)
 
 
 def _level(frames: Analysis) -> Decibels:

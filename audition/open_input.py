@@ -2,15 +2,17 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
 
 from audition.endpoint import ending_pause
+from audition.features.analysis import Analysis, analyse
 from audition.hearing import Hearing
+from audition.mft.first_pass import FirstPass
 from audition.tape import Tape
-from audition.units import FRAME_RATE, Integers
+from audition.units import FRAME_RATE, HOP, Integers, Samples, Signal
 
 AFTERTHOUGHT = 150  # frames of pause within which speech still continues the input before
 LONGEST_SPEECH = 15 * FRAME_RATE
@@ -47,6 +49,16 @@ class OpenInput:
     def feed(self, end: int, last: bool = False) -> None:
         with self.timing("first_pass"):
             self.first_pass.push(self.tape.frames(self.fed_until, end), self.tape.own(self.first, end), last)
+
+    def final(self, refine: Callable[[Samples, Samples], Signal] | None) -> tuple[Signal, Analysis, FirstPass]:
+        """The input so far, with its first pass. An array separates it better in hindsight, which is heard afresh."""
+        first, end = self.first, self.scored_until
+        if refine is None or not len(self.speech()):
+            return self.tape.signal(first, end), self.tape.frames(first, end), self.first_pass
+        signal, again = refine(first * HOP, end * HOP), self.hearing.first_pass()
+        frames = analyse(signal)
+        again.push(frames, self.tape.own(first, end), last=True)
+        return signal, frames, again
 
     def speech(self, whole: bool = False) -> Integers:
         """(stretch, 2) first and end frames of the speech in this part, or in all parts."""

@@ -30,7 +30,7 @@ class Recipe:
     states: int = 1200
     mixtures: int = 16
     width: int = 256
-    epochs: int = 16
+    epochs: int = 14
 
 
 @dataclass(frozen=True)
@@ -99,9 +99,9 @@ class AcousticTrainer:
         network = network_trainer.initial_network(np.random.default_rng(0), self._recipe.width, count)
         optimiser = load_record(file, network_trainer.Optimiser) if file.exists() else network_trainer.start(network)
         network = network_trainer.with_weights(network, optimiser.weights)
-        task = self._progress.add_task("Training the network", total=epochs, completed=int(optimiser.counts[1]))
+        task = self._progress.add_task("Training the network", total=epochs, completed=int(optimiser.epochs_done))
         while True:
-            epoch = int(optimiser.counts[1])
+            epoch = int(optimiser.epochs_done)
             if epoch > epochs // 4:
                 alignment = self._second_alignment(alignment.tying, _with_priors(network, self._aligned(alignment)))
             aligned = self._aligned(alignment)

@@ -52,9 +52,13 @@ def for_mixtures(rng: Generator, frames: Analysis, states: Integers) -> tuple[Fr
 
 
 def for_network(rng: Generator, frames: Analysis, states: Integers) -> tuple[Frames, Integers]:
-    """At another tempo, and with a few bands lost, so that the network leans on no one cue."""
+    """At another tempo, from another vocal tract and with a few bands lost, so that it leans on no one cue."""
     kept = np.arange(0, len(frames), rng.uniform(0.85, 1.25)).astype(int).clip(max=len(frames) - 1)
-    features = NetworkInput().push(frames[kept])
+    frames, bands = frames[kept], np.arange(FINE_BANDS)
+    bend = np.interp(bands, np.linspace(0, FINE_BANDS - 1, 5), [0, *rng.normal(0, 0.6, 3), 0])
+    warp = np.maximum(1 - np.abs(bands[:, None] - (bands + bend)), 0).astype(np.float32)
+    frames["fine"] = frames["fine"] @ warp
+    features = NetworkInput().push(frames)
     if rng.random() < 0.5:
         lowest = rng.integers(FINE_BANDS - 2)
         features[:, lowest : min(lowest + rng.integers(2, 8), FINE_BANDS)] = 0

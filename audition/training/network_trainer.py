@@ -1,13 +1,16 @@
-"""Trains the state network by cross entropy and AdamW."""
+"""Trains the state network by cross entropy.
+
+Matrices move along their orthogonalised momentum (Muon, Jordan et al. 2024). With plain Adam, two fifths of the units
+of this unnormalised network die.
+"""
 
 import dataclasses
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
-from numba import njit
 from numpy.random import Generator
 
 from audition.features.network_input import DIMENSIONS
@@ -16,19 +19,20 @@ from audition.units import Floats, Frames, Integers
 
 _TRAINED = ("entry", "expand", "expand_bias", "project", "exit", "exit_bias")
 _CHUNK = 96  # steps
-_LANES = 7  # chunks for each of the two workers in one update
-_PEAK_RATE = 1.2e-3
-_DECAY = 0.08
+_LANES = 8  # chunks run together
+_BATCHES = 6  # of them in one update
+_PEAK_RATE = 7e-4  # the root mean square of a weight's step
+_DECAY = 0.3
+_MOMENTUM = 0.9
 
 
 @dataclass(frozen=True)
 class Optimiser:
-    """The trained arrays end to end, with Adam's two moments."""
+    """The trained arrays end to end, with their momentum."""
 
     weights: Floats
     velocity: Floats
-    power: Floats
-    counts: Integers  # updates and epochs done
+    epochs_done: Integers
 
 
 def initial_network(rng: Generator, width: int, states: int) -> StateNetwork:
@@ -49,7 +53,7 @@ def initial_network(rng: Generator, width: int, states: int) -> StateNetwork:
 
 def start(network: StateNetwork) -> Optimiser:
     weights = np.concatenate([getattr(network, name).ravel() for name in _TRAINED])
-    return Optimiser(weights, np.zeros_like(weights), np.zeros_like(weights), np.zeros(2, int))
+    return Optimiser(weights, np.zeros_like(weights), np.zeros((), int))
 
 
 def with_weights(network: StateNetwork, weights: Floats) -> StateNetwork:
@@ -100,36 +104,42 @@ def train_epoch(
 ) -> float:
     """One pass over inputs laid end to end and their states. `network` views the optimiser's weights."""
     features, states = examples
-    epoch = int(optimiser.counts[1])
-    rng = np.random.default_rng(epoch)
-    span = _CHUNK * STRIDE
-    updates = max(len(states) // (2 * _LANES * span), 1)
-    starts = rng.permutation(2 * _LANES * updates).reshape(updates, 2, _LANES) * span
+    epoch, span = int(optimiser.epochs_done), _CHUNK * STRIDE
+    batches = int(np.clip(len(states) // (100 * _LANES * span), 1, _BATCHES))  # little data takes smaller updates
+    updates = max(len(states) // (batches * _LANES * span), 1)
+    starts = np.random.default_rng(epoch).permutation(updates * batches * _LANES).reshape(updates, batches, _LANES) * span
 
-    def half(network: StateNetwork, chunk_starts: Integers) -> tuple[float, Floats]:
+    def batch_gradient(chunk_starts: Integers) -> tuple[float, Floats]:
         newest = chunk_starts + STRIDE * np.arange(_CHUNK)[:, None]
         spliced = features.take(newest[..., None] + np.arange(1 - SPLICE, 1), axis=0, mode="wrap")
         return gradient(network, spliced.reshape(_CHUNK, _LANES, -1), states.take(newest - DELAY, mode="wrap"))
 
-    losses = []
-    for update, halves in enumerate(starts):
-        (loss, first), (_, second) = pool.map(partial(half, network), halves)
-        optimiser.counts[0] += 1
+    losses: list[float] = []
+    for update, update_starts in enumerate(starts):
+        batch_losses, slopes = zip(*pool.map(batch_gradient, update_starts), strict=True)
+        slope = reduce(np.add, slopes)
+        optimiser.velocity[:] = _MOMENTUM * optimiser.velocity + slope
+        direction = with_weights(network, slope + _MOMENTUM * optimiser.velocity)
         done = (epoch + update / updates) / epochs
-        rate = _PEAK_RATE * min((done + 1e-3) / 0.02, 1, (1 - done) / 0.7)
-        _adam(optimiser.weights, optimiser.velocity, optimiser.power, first, second, rate, int(optimiser.counts[0]))
-        losses.append(loss)
+        rate = _PEAK_RATE * min((done + 1e-3) / 0.01, 1, (1 - done) / 0.8)
+        list(pool.map(partial(_descend, rate), _layers(network), _layers(direction)))
+        losses += batch_losses
         advance(1 / updates)
-    optimiser.counts[1] += 1
+    optimiser.epochs_done[...] += 1
     return float(np.mean(losses))
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _adam(weights: Floats, velocity: Floats, power: Floats, first: Floats, second: Floats, rate: float, count: int) -> None:
-    step = np.float32(rate * np.sqrt(1 - 0.99**count) / (1 - 0.9**count))
-    keep = np.float32(1 - rate * _DECAY)
-    for index in range(len(weights)):
-        slope = first[index] + second[index]
-        velocity[index] += np.float32(0.1) * (slope + np.float32(1e-15) - velocity[index])
-        power[index] += np.float32(0.01) * (slope * slope + np.float32(1e-16) - power[index])
-        weights[index] = keep * weights[index] - step * velocity[index] / np.sqrt(power[index])
+def _layers(network: StateNetwork) -> list[Floats]:
+    return [*network.expand, *network.project, network.entry, network.exit, *network.expand_bias, network.exit_bias]
+
+
+def _descend(rate: float, weights: Floats, direction: Floats) -> None:
+    step = direction / (np.linalg.norm(direction) + np.float32(1e-12))
+    if step.ndim == 2:
+        wide = step if len(step) < step.shape[1] else step.T
+        for _ in range(5):  # Newton-Schulz: drives every singular value towards 1
+            square = wide @ wide.T
+            wide = 3.4445 * wide + (2.0315 * (square @ square.T) - 4.775 * square) @ wide
+        step = wide if len(step) < step.shape[1] else wide.T
+    weights *= 1 - rate * _DECAY
+    weights -= step * float(rate * np.sqrt(max(step.shape)))
