@@ -9,9 +9,11 @@ from audition.errors import AuditionError
 from dialogue.errors import SiteError
 from kiosk.commands.ask import ask
 from kiosk.commands.board import board
+from kiosk.commands.calibrate import calibrate
 from kiosk.commands.log import log
 from kiosk.commands.replay import replay
 from kiosk.commands.run import run
+from kiosk.commands.separate import separate
 from kiosk.errors import KioskError
 from kiosk.output import warn
 from logs_db.errors import LogError
@@ -22,6 +24,8 @@ app.command()(replay)
 app.command()(ask)
 app.command()(log)
 app.command()(board)
+app.command()(calibrate)
+app.command()(separate)
 
 
 @app.callback()

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from dialogue.manager import Dialogue, Visit
-
 from audition.heard import Heard
+from dialogue.manager import Dialogue
 from dialogue.turn import AdjustVoice, AlertStaff, Basket, Effect, EndVisit, PlaceOrder, Reply, Words
+from dialogue.visit import Visit
 from logs_db.records import new_id
 
 DISTANT_TALK = "sounded like talk across the hall"
@@ -107,7 +107,7 @@ class Conversation:
         return Turn(self.state, self.state.after(visit, reply), (), reply)
 
     def put_off_timeouts(self, at: float) -> None:
-        self.state = replace(self.state, visit=self.dialogue.spoken(self.state.visit, at))
+        self.state = replace(self.state, visit=self.dialogue.touch(self.state.visit, at))
 
     def end(self) -> None:
         self.state, self._steps = State(self.dialogue.start()), ()
@@ -126,7 +126,7 @@ class Conversation:
         reply = turn.reply or Reply(None)
         if heard.distant and not _carries_from_afar(reply, heard.talker in start.after.far_talkers):
             return replace(start, reason=DISTANT_TALK)
-        if heard.flaw and reply.understood == "no":
+        if heard.flaw and reply.understood == "no" and not reply.offer_touch:
             hint = self.dialogue.hint(heard.flaw)
             return replace(turn, reply=replace(reply, text=hint.text, speech=hint.speech, gesture=hint.gesture))
         return start if reply.text is None and not reply.effects else turn

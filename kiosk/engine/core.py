@@ -14,7 +14,7 @@ from audition.ear import Ear
 from audition.heard import Event as EarEvent
 from audition.heard import Heard, Opened, Rejection, Speaking
 from audition.units import RATE, Channels, Samples, Signal
-from dialogue.turn import AdjustVoice, Kitchen, Reply, Words
+from dialogue.turn import AdjustVoice, Kitchen, PlaceOrder, Reply, Words
 from kiosk.engine.content import Content
 from kiosk.engine.conversation import Conversation, Turn
 from kiosk.engine.entries import with_hearing, with_outcome
@@ -177,23 +177,26 @@ class Engine:
             entry, number = self._journal.commit(entry, heard, reply.effects, to_till)
         except LogError as error:
             self._outlets.not_logged(error)
+            if any(isinstance(effect, PlaceOrder) for effect in reply.effects):
+                apology = replace(self.content.dialogue.hint("not stored"), baskets=turn.before.baskets)
+                self._answer(replace(turn, reply=apology), entry, None)
             return
         if number:
             self._placing_reply = entry.reply
         self._conversation.adopt(turn)
         if turn.reply or turn.retracts:
-            self._make_way(turn, entry)
-            self.mouth.say(self._utterance(turn, entry, number) if number or not utterance else utterance)
+            self._answer(turn, entry, self._utterance(turn, entry, number) if number else utterance)
             self._expect()
         self._outlets.logged(entry)
 
-    def _make_way(self, turn: Turn, entry: Input) -> None:
+    def _answer(self, turn: Turn, entry: Input, utterance: Utterance | None) -> None:
         """A talker's new turn ends the reply to their last. Others still get theirs, and an order its number."""
         if entry.source != "voice" or (turn.reply and AdjustVoice("stop") in turn.reply.effects):
-            self.mouth.cancel(lambda utterance: utterance.begun or not utterance.shown.order_number)
+            self.mouth.cancel(lambda said: said.begun or not said.shown.order_number)
         elif turn.reply:
             self.mouth.cancel(lambda said: said.talker in (entry.talker, None) and not said.shown.order_number)
-        self.mouth.cancel(lambda utterance: turn.retracts is not None and utterance.input_id == turn.retracts)
+        self.mouth.cancel(lambda said: turn.retracts is not None and said.input_id == turn.retracts)
+        self.mouth.say(utterance or self._utterance(turn, entry, None))
 
     def _utterance(self, turn: Turn, entry: Input | None, number: int | None) -> Utterance:
         reply = turn.reply or Reply(None, baskets=turn.after.baskets)

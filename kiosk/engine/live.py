@@ -194,7 +194,7 @@ class LiveKiosk:
     def _follow_site(self, event: Event) -> None:
         if isinstance(event, SiteChanged):
             self._parts.voice.use(event.site)
-            self._parts.voice.render_ahead(self._engine.content.dialogue.stock_speech())
+            self._parts.voice.render_ahead(self._engine.content.dialogue.stock_speech)
             self._courier.url = event.site.settings.webhook
             self._courier.wake()
 

@@ -1,5 +1,6 @@
 """The voices that `site.toml` can name. Each writes one sentence to one file. They run in the voice's process."""
 
+import json
 import re
 import time
 import wave
@@ -60,11 +61,16 @@ class Piper:
 
     def __init__(self, name: str) -> None:
         try:
-            from piper import PiperVoice
+            from piper import PiperConfig, PiperVoice
         except ImportError as error:
             raise KioskError('Piper is not installed; `pip install ".[piper]"` in the project adds it') from error
+        import onnxruntime
+
         model = Path(name) if name.endswith(".onnx") else self._fetch(name)
-        self._voice = PiperVoice.load(model)
+        config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the other core is for hearing
+        self._voice = PiperVoice(session=onnxruntime.InferenceSession(str(model), options), config=config)
 
     def write(self, sentence: str, speed: float, path: Path) -> None:
         from piper import SynthesisConfig

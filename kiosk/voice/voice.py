@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from queue import PriorityQueue
 from threading import Thread
@@ -17,6 +17,7 @@ from kiosk.worker import Worker
 DEFAULT_VOICE = "pyttsx3"
 LOADING_SECONDS = 600  # a download included
 SENTENCE_SECONDS = 10
+MOST_AHEAD = 400  # sentences
 
 
 def sentences(speech: str) -> list[str]:
@@ -56,10 +57,14 @@ class Voice:
         self._requests.put(request)
         return request.clip
 
-    def render_ahead(self, speeches: Iterable[str]) -> None:
-        for speech in speeches:
-            for sentence in sentences(speech):
+    def render_ahead(self, speeches: Callable[[], Iterable[str]]) -> None:
+        """Fill the cache whenever nothing else is asked for. A large site takes a while to list its speeches."""
+
+        def ask() -> None:
+            for sentence in islice((sentence for speech in speeches() for sentence in sentences(speech)), MOST_AHEAD):
                 self.render(sentence, ahead=True)
+
+        Thread(target=ask, name="render ahead", daemon=True).start()
 
     def close(self) -> None:
         self._closed = True

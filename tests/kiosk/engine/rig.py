@@ -3,10 +3,10 @@
 from concurrent.futures import Future
 
 import numpy as np
-from dialogue.manager import Dialogue
 
 from audition.heard import Heard, Hypothesis, Opened, Sound, Speaking, Verdict
 from audition.units import RATE
+from dialogue.manager import Dialogue
 from dialogue.site import load_site
 from kiosk.engine.content import Content
 from kiosk.engine.core import Engine, Outlets

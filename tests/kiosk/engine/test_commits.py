@@ -55,7 +55,8 @@ def test_an_order_that_cannot_be_stored_is_not_announced_or_lost(rig):
     audio.rename(audio.with_name("away"))
     audio.write_text("in the way")
     rig.say("yes")
-    assert (len(rig.errors), rig.hear_out(), rig.board.orders()) == (1, [], [])
+    apology = rig.engine.content.dialogue.hint("not stored").speech
+    assert (len(rig.errors), rig.hear_out(), rig.board.orders()) == (1, [apology], [])
     audio.unlink()
     rig.say("yes")
     assert len(rig.board.orders()) == 1
