@@ -10,10 +10,12 @@ from dialogue.errors import SiteError
 from kiosk.commands.ask import ask
 from kiosk.commands.board import board
 from kiosk.commands.calibrate import calibrate
+from kiosk.commands.classify import classify
 from kiosk.commands.log import log
 from kiosk.commands.replay import replay
 from kiosk.commands.run import run
 from kiosk.commands.separate import separate
+from kiosk.commands.train import train
 from kiosk.errors import KioskError
 from kiosk.output import warn
 from logs_db.errors import LogError
@@ -24,17 +26,18 @@ app.command()(replay)
 app.command()(ask)
 app.command()(log)
 app.command()(board)
+app.command()(classify)
+app.command()(train)
 app.command()(calibrate)
 app.command()(separate)
 
 
 @app.callback()
-def set_threads(context: typer.Context) -> None:
+def set_threads() -> None:
     """An offline kiosk that answers spoken questions and takes meal orders."""
     # numpy reads these once, as it loads. Spare threads would spin while they wait for the next block of sound.
-    threads = (os.cpu_count() or 1) if context.invoked_subcommand == "train" else 1
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ.setdefault(name, str(threads))
+        os.environ.setdefault(name, "1")
 
 
 def main() -> None:

@@ -18,3 +18,9 @@ def default_data() -> Path:
 def cache() -> Path:
     """For downloads and whatever can be rebuilt."""
     return user_cache_path("hall-kiosk")
+
+
+def models_folder(data: Path) -> Path:
+    """The models that were trained for this kiosk, or else the shipped ones."""
+    own = data / "models" / "current"
+    return own if own.is_dir() else SHIPPED_MODELS

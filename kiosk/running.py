@@ -12,7 +12,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from audition.recognition import Recognizer
+from audition.hearing import Choices
 from audition.recordings import read_blocks
 from audition.units import HOP, Channels
 from dialogue.site import load_site
@@ -34,14 +34,14 @@ from logs_db.database import Database
 
 
 @dataclass(frozen=True)
-class Choices:
+class Setup:
     """The command line of `kiosk run`."""
 
     site: Path
     data: Path
     array: str | None
     pipeline: str | None
-    recognizer: Recognizer
+    hearing: Choices
     microphone: str | None
     speaker: str | None
     recording: str | None
@@ -49,25 +49,25 @@ class Choices:
     fullscreen: bool
 
 
-def run_kiosk(choices: Choices) -> int:
+def run_kiosk(setup: Setup) -> int:
     """Returns the exit status."""
     signal.signal(signal.SIGTERM, _leave_at_once)
     with ExitStack() as stack:
-        kiosk, ready = _assemble(choices, stack)
+        kiosk, ready = _assemble(setup, stack)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: kiosk.stop())
         kiosk.start(ready)
         if ready.microphone_problem:
             _say("The kiosk is ready for typing.")
         else:
-            _say(f"The kiosk is listening to {choices.recording}." if choices.recording else "The kiosk is listening.")
+            _say(f"The kiosk is listening to {setup.recording}." if setup.recording else "The kiosk is listening.")
         status = 0
-        if choices.window:
+        if setup.window:
             from kiosk.window import show_window
 
-            status = show_window(kiosk, choices.fullscreen)
+            status = show_window(kiosk, setup.fullscreen)
             kiosk.stop()
-        elif choices.recording:
+        elif setup.recording:
             kiosk.stop_when_done()
         else:
             Thread(target=_read_typing, args=(kiosk, bool(ready.microphone_problem)), daemon=True).start()
@@ -75,35 +75,35 @@ def run_kiosk(choices: Choices) -> int:
         return status
 
 
-def _assemble(choices: Choices, stack: ExitStack) -> tuple[LiveKiosk, Ready]:
+def _assemble(setup: Setup, stack: ExitStack) -> tuple[LiveKiosk, Ready]:
     """Whatever can be refused is tried before the models load; the two workers start meanwhile."""
-    watcher = stack.enter_context(closing(SiteWatcher(choices.site)))
-    site = load_site(choices.site)
-    microphones = resolve(choices.array, site, choices.pipeline)
-    if choices.recording:
-        microphones.check_recording(choices.recording)
-    if choices.window:
+    watcher = stack.enter_context(closing(SiteWatcher(setup.site)))
+    site = load_site(setup.site)
+    microphones = resolve(setup.array, site, setup.pipeline)
+    if setup.recording:
+        microphones.check_recording(setup.recording)
+    if setup.window:
         from kiosk.window.application import application
 
         application()
-    database = stack.enter_context(closing(Database(choices.data)))
-    devices = Devices(choices.microphone, choices.speaker, 0 if choices.recording else microphones.channel_count)
+    database = stack.enter_context(closing(Database(setup.data)))
+    devices = Devices(setup.microphone, setup.speaker, 0 if setup.recording else microphones.channel_count)
     sound = stack.enter_context(closing(SoundLink(devices)))
     voice = stack.enter_context(closing(Voice(site, cache() / "speech", warn)))
     ready = sound.wait_until_ready()
-    if ready.microphone_problem and (choices.microphone or choices.array):
+    if ready.microphone_problem and (setup.microphone or setup.array):
         raise KioskError(ready.microphone_problem)
-    if ready.speaker_problem and choices.speaker:
+    if ready.speaker_problem and setup.speaker:
         raise KioskError(ready.speaker_problem)
 
-    build = content_builder(choices.recognizer)
+    build = content_builder(setup.data, setup.hearing)
     announcer = Announcer()
     announcer.subscribe(_print_notice)
-    stream = microphones.stream("live", choices.recording, choices.data, partial(_microphones_changed, announcer))
-    recording = _in_blocks(choices.recording) if choices.recording else None
+    stream = microphones.stream("live", setup.recording, setup.data, partial(_microphones_changed, announcer))
+    recording = _in_blocks(setup.recording) if setup.recording else None
     parts = Parts(database, sound, voice, announcer, lambda entry: _say(describe(entry)), recording)
     kiosk = LiveKiosk(build(site), stream, parts)
-    watcher.start(lambda: build(load_site(choices.site)), kiosk.use, Board(database))
+    watcher.start(lambda: build(load_site(setup.site)), kiosk.use, Board(database))
     return kiosk, ready
 
 

@@ -15,6 +15,12 @@ class Recognizer(StrEnum):
     NEURAL = "neural"
 
 
+class Features(StrEnum):
+    AUTO = "auto"
+    NETWORK = "network"
+    PAPER = "paper"
+
+
 class PipelineName(StrEnum):
     DEFAULT = "default"
     TAKAHASHI = "takahashi"
@@ -38,4 +44,7 @@ SpeakerOption = Annotated[
     str | None, typer.Option("--speaker", metavar="NAME", help="The output device, by any part of its name.")
 ]
 RecognizerOption = Annotated[Recognizer, typer.Option("--recognizer", help="Which recognition passes to use.")]
+FeaturesOption = Annotated[
+    Features, typer.Option(help="What the five mixtures judge: the best at hand, what needs no download, or MFCC.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON lines and nothing else.")]

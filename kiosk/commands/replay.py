@@ -9,6 +9,8 @@ from kiosk.commands.options import (
     DEFAULT_DATA,
     ArrayOption,
     DataOption,
+    Features,
+    FeaturesOption,
     JsonOption,
     PipelineOption,
     Recognizer,
@@ -28,10 +30,11 @@ def replay(
     array: ArrayOption = None,
     pipeline: PipelineOption = None,
     recognizer: RecognizerOption = Recognizer.AUTO,
+    rejector: FeaturesOption = Features.AUTO,
     dump: DumpOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Run recordings through the kiosk as fast as it can go, and log them. Nothing is played."""
+    """Run recordings through the kiosk, silently and at full speed."""
     from dialogue.site import load_site
     from kiosk.microphones import resolve
 
@@ -40,6 +43,7 @@ def replay(
     for file in files:
         microphones.check_recording(file)
 
+    from audition.hearing import Choices
     from kiosk.engine.content import content_builder
     from kiosk.engine.replay import replay_file
     from logs_db.database import Database
@@ -51,7 +55,7 @@ def replay(
             show(vars(entry), f"{entry.file} {entry.start:.2f}-{entry.end:.2f} s  {describe(entry)}")
 
         database = Database(data)
-        content = content_builder(recognizer.value)(loaded)
+        content = content_builder(data, Choices(recognizer.value, rejector=rejector.value))(loaded)
         stems = [Path(file).stem for file in files]
         for position, (file, stem) in enumerate(zip(files, stems, strict=True), 1):
             stream = microphones.stream("replay", file, data)

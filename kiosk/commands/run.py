@@ -8,6 +8,8 @@ from kiosk.commands.options import (
     DEFAULT_DATA,
     ArrayOption,
     DataOption,
+    Features,
+    FeaturesOption,
     MicrophoneOption,
     PipelineOption,
     Recognizer,
@@ -29,6 +31,7 @@ def run(
     array: ArrayOption = None,
     pipeline: PipelineOption = None,
     recognizer: RecognizerOption = Recognizer.AUTO,
+    rejector: FeaturesOption = Features.AUTO,
     microphone: MicrophoneOption = None,
     speaker: SpeakerOption = None,
     recording: InputOption = None,
@@ -36,7 +39,9 @@ def run(
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")] = False,
 ) -> None:
     """Start the kiosk."""
-    from kiosk.running import Choices, run_kiosk
+    from audition.hearing import Choices
+    from kiosk.running import Setup, run_kiosk
 
-    choices = Choices(site, data, array, pipeline, recognizer.value, microphone, speaker, recording, window, fullscreen)
-    raise typer.Exit(run_kiosk(choices))
+    hearing = Choices(recognizer.value, rejector=rejector.value)
+    setup = Setup(site, data, array, pipeline, hearing, microphone, speaker, recording, window, fullscreen)
+    raise typer.Exit(run_kiosk(setup))
