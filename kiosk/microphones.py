@@ -1,5 +1,6 @@
 """The microphones that the command line and the site's `[array]` table describe."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -39,7 +40,8 @@ class Microphones:
     ) -> "Stream":
         """`report` is told of microphones that die, and gets None when all work again."""
         report = report or (lambda problem: warn(f"{file}: {problem}") if problem else None)
-        return Stream(origin, file, self, build_front_end(self.layout, self.settings, data, report))
+        name = file and os.fsencode(file).decode(errors="replace")  # the log holds only valid text
+        return Stream(origin, name, self, build_front_end(self.layout, self.settings, data, report))
 
 
 @dataclass(frozen=True)

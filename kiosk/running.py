@@ -17,7 +17,7 @@ from audition.recordings import read_blocks
 from audition.units import HOP, Channels
 from dialogue.site import load_site
 from kiosk.engine.announcer import Announcer
-from kiosk.engine.content import content_builder
+from kiosk.engine.content import content_builder, warm_up
 from kiosk.engine.live import LiveKiosk, Parts
 from kiosk.engine.watcher import SiteWatcher
 from kiosk.errors import KioskError
@@ -97,12 +97,14 @@ def _assemble(setup: Setup, stack: ExitStack) -> tuple[LiveKiosk, Ready]:
         raise KioskError(ready.speaker_problem)
 
     build = content_builder(setup.data, setup.hearing)
+    content = build(site)
+    warm_up(content, microphones.stream("live", None, setup.data, lambda _: None))
     announcer = Announcer()
     announcer.subscribe(_print_notice)
     stream = microphones.stream("live", setup.recording, setup.data, partial(_microphones_changed, announcer))
     recording = _in_blocks(setup.recording) if setup.recording else None
     parts = Parts(database, sound, voice, announcer, lambda entry: _say(describe(entry)), recording)
-    kiosk = LiveKiosk(build(site), stream, parts)
+    kiosk = LiveKiosk(content, stream, parts)
     watcher.start(lambda: build(load_site(setup.site)), kiosk.use, Board(database))
     return kiosk, ready
 

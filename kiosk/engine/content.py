@@ -2,13 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
+import numpy as np
+
+from audition.ear import Ear
 from audition.expectation import Expectation
 from audition.hearing import Choices, Hearing
 from audition.models import load_models
+from audition.units import RATE
 from dialogue.manager import Dialogue
 from dialogue.site import Site
+from dialogue.turn import Words
+from kiosk.microphones import Stream
 from kiosk.output import warn
 from kiosk.paths import cache, models_folder
 
@@ -34,3 +41,14 @@ def content_builder(data: Path, choices: Choices) -> Callable[[Site], Content]:
         return Content(site, dialogue, Hearing(models, expectation, cache(), chosen, warn), models.version)
 
     return build
+
+
+def warm_up(content: Content, stream: Stream) -> None:
+    """Run each stage once on a stream of its own, so that no visitor waits for it to compile or load."""
+    noise = np.random.default_rng(0).normal(0, 0.01, (RATE, stream.microphones.channel_count)).astype(np.float32)
+    ear = Ear(content.hearing, stream.front_end)
+    ear.hold(True)
+    ear.push(stream.microphones.split(noise, "noise")[0], noise[::-1, 0])
+    ear.finish()
+    for text in content.site.suggestions[:1]:
+        content.dialogue.step(content.dialogue.start(), Words(((text, 1.0),), 0, datetime.now()))

@@ -64,6 +64,10 @@ class Turn:
     echoes: str | None = None  # the input that has placed this very order already, whose reply goes on
 
     @property
+    def places_order(self) -> bool:
+        return bool(self.reply and _orders(self.reply))
+
+    @property
     def manner(self) -> Manner:
         return self.before.manner.after(self.reply.effects if self.reply else ())
 

@@ -14,7 +14,7 @@ from audition.ear import Ear
 from audition.heard import Event as EarEvent
 from audition.heard import Heard, Opened, Rejection, Speaking
 from audition.units import RATE, Channels, Samples, Signal
-from dialogue.turn import AdjustVoice, Kitchen, PlaceOrder, Reply, Words
+from dialogue.turn import AdjustVoice, Kitchen, Reply, Words
 from kiosk.engine.content import Content
 from kiosk.engine.conversation import Conversation, Turn
 from kiosk.engine.entries import with_hearing, with_outcome
@@ -28,6 +28,7 @@ from logs_db.records import Input, new_id
 
 TICK = RATE // 4  # between looks at the visit's timeouts
 LONGEST_PAUSE = 12 * RATE  # a crowd that never falls silent must not hold a reply back for ever
+TOO_EARLY = "a yes before the order had been read back"
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,13 @@ class Engine:
             source="voice",
             crowded=heard.crowded,
         )
-        self._commit(replace(entry, replaces=heard.replaces), heard, lambda: self._conversation.heard(heard, words))
+        self._commit(replace(entry, replaces=heard.replaces), heard, lambda: self._consider(heard, words))
+
+    def _consider(self, heard: Heard, words: Words) -> Turn:
+        turn = self._conversation.heard(heard, words)
+        if turn.places_order and self.mouth.owes_reply(heard.talker):
+            return self._conversation.ignored(TOO_EARLY)
+        return turn
 
     def _commit(self, entry: Input, heard: Heard | None, decide: Callable[[], Turn]) -> None:
         """Only what has been stored changes the visit or is said. The voice renders while the disk writes."""
@@ -171,32 +178,32 @@ class Engine:
         if turn.echoes:
             entry = replace(entry, reply=self._placing_reply)
         reply = turn.reply or Reply(None)
-        utterance = None if "{number}" in (reply.speech or reply.text or "") else self._utterance(turn, entry, None)
+        utterance = None if turn.places_order else self._utterance(turn, entry, None)
         to_till = entry.origin == "live" and self.content.site.settings.webhook is not None
         try:
             entry, number = self._journal.commit(entry, heard, reply.effects, to_till)
         except LogError as error:
             self._outlets.not_logged(error)
-            if any(isinstance(effect, PlaceOrder) for effect in reply.effects):
+            if turn.places_order:
                 apology = replace(self.content.dialogue.hint("not stored"), baskets=turn.before.baskets)
-                self._answer(replace(turn, reply=apology), entry, None)
+                self._answer(turn, entry, self._utterance(replace(turn, reply=apology), entry, None))
             return
         if number:
             self._placing_reply = entry.reply
         self._conversation.adopt(turn)
         if turn.reply or turn.retracts:
-            self._answer(turn, entry, self._utterance(turn, entry, number) if number else utterance)
+            self._answer(turn, entry, utterance or self._utterance(turn, entry, number))
             self._expect()
         self._outlets.logged(entry)
 
-    def _answer(self, turn: Turn, entry: Input, utterance: Utterance | None) -> None:
+    def _answer(self, turn: Turn, entry: Input, utterance: Utterance) -> None:
         """A talker's new turn ends the reply to their last. Others still get theirs, and an order its number."""
         if entry.source != "voice" or (turn.reply and AdjustVoice("stop") in turn.reply.effects):
             self.mouth.cancel(lambda said: said.begun or not said.shown.order_number)
         elif turn.reply:
             self.mouth.cancel(lambda said: said.talker in (entry.talker, None) and not said.shown.order_number)
         self.mouth.cancel(lambda said: turn.retracts is not None and said.input_id == turn.retracts)
-        self.mouth.say(utterance or self._utterance(turn, entry, None))
+        self.mouth.say(utterance)
 
     def _utterance(self, turn: Turn, entry: Input | None, number: int | None) -> Utterance:
         reply = turn.reply or Reply(None, baskets=turn.after.baskets)

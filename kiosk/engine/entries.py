@@ -9,6 +9,8 @@ from logs_db.records import Guess, Input, Requested
 
 
 def with_hearing(entry: Input, heard: Heard) -> Input:
+    """`entry` is stamped with the moment at which the input was closed."""
+    timings = {"endpoint": 1000 * (entry.end - heard.end / RATE), **heard.timings}
     return replace(
         entry,
         start=heard.start / RATE,
@@ -21,7 +23,7 @@ def with_hearing(entry: Input, heard: Heard) -> Input:
         scores={sound.value: float(score) for sound, score in heard.verdict.scores.items()},
         hypotheses=[Guess(text=h.text, confidence=float(h.confidence), source=h.source) for h in heard.hypotheses],
         text=(heard.hypotheses[0].text or None) if heard.hypotheses else None,
-        timings={stage: round(float(milliseconds), 1) for stage, milliseconds in heard.timings.items()},
+        timings={stage: round(float(milliseconds), 1) for stage, milliseconds in timings.items()},
     )
 
 

@@ -51,9 +51,8 @@ class LiveKiosk:
         self._emit = parts.announcer.emit
         self._board = Board(parts.database)
         self._courier = Courier(parts.database, content.site.settings.webhook, warn)
-        self._engine = Engine(
-            content, stream, Outlets(parts.database, self, self._emit, self._logged, self._not_logged)
-        )
+        outlets = Outlets(parts.database, self, self._emit, self._logged, self._not_logged)
+        self._engine = Engine(content, stream, outlets)
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread = Thread(target=self._work, name="engine", daemon=True)
         self._recording = parts.recording
@@ -67,7 +66,7 @@ class LiveKiosk:
     def start(self, ready: Ready) -> None:
         self._sound_ready(ready)
         self._thread.start()
-        self._parts.sound.start(self._deliver)
+        self._parts.sound.start(ready, self._deliver)
 
     def stop(self) -> None:
         """Safe in a signal handler."""
@@ -167,9 +166,8 @@ class LiveKiosk:
                 self._engine.finish()
             self._engine.pass_time(len(block.playback), [])
         if self._blocks % (BLOCKS_A_LEVEL if self._engine.busy else BLOCKS_AN_IDLE_LEVEL) == 0:
-            self._emit(
-                Levels(0.0 if captured is None else _meter(captured, -60, -15), _meter(block.playback, -40, -14))
-            )
+            microphone = 0.0 if captured is None else _meter(captured, -60, -15)
+            self._emit(Levels(microphone, _meter(block.playback, -40, -14)))
         if self._blocks % BLOCKS_A_BOARD_POLL == 0:
             with suppress(LogError):  # the next commit reports it
                 self._engine.kitchen = kitchen = Kitchen(self._board.sold_out(), self._board.paused())

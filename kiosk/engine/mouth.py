@@ -58,6 +58,10 @@ class Mouth:
     def current(self) -> Utterance | None:
         return self._queue[0] if self._queue else None
 
+    def owes_reply(self, talker: int) -> bool:
+        """Whether a reply to this talker still waits behind another's."""
+        return any(utterance.talker == talker for utterance in self._queue[1:])
+
     def say(self, utterance: Utterance) -> None:
         self._queue.append(utterance)
 

@@ -1,15 +1,17 @@
 """The engine's end of the sound process, which it starts again whenever that dies or stalls."""
 
+import math
+import time
 from collections.abc import Callable
 from threading import Event, Thread
 
 from kiosk.sound.messages import Block, Clear, Devices, Pause, Play, Ready, Start
-from kiosk.sound.process import serve
+from kiosk.sound.process import STALL_SECONDS, serve
 from kiosk.worker import Worker
 
 OPENING_SECONDS = 30
-STALL_SECONDS = 4
 RETRY_SECONDS = 1
+RESCAN_SECONDS = 4
 
 
 class SoundLink:
@@ -22,9 +24,9 @@ class SoundLink:
         ready: Ready | None = self._worker.receive(OPENING_SECONDS)
         return ready or Ready("the sound system does not answer", "the sound system does not answer")
 
-    def start(self, deliver: Callable[[Block | Ready], None]) -> None:
+    def start(self, first: Ready, deliver: Callable[[Block | Ready], None]) -> None:
         """`deliver` is called on another thread. A `Ready` means that whatever was queued for playing is lost."""
-        Thread(target=self._read, args=(deliver,), name="sound", daemon=True).start()
+        Thread(target=self._read, args=(first, deliver), name="sound", daemon=True).start()
 
     def send(self, command: Play | Pause | Clear) -> None:
         self._worker.send(command)
@@ -33,10 +35,13 @@ class SoundLink:
         self._closed.set()
         self._worker.kill()
 
-    def _read(self, deliver: Callable[[Block | Ready], None]) -> None:
+    def _read(self, first: Ready, deliver: Callable[[Block | Ready], None]) -> None:
+        ready = first
         self._worker.send(Start())
         while True:
-            while block := self._worker.receive(STALL_SECONDS):
+            # A device that has gone may come back, and PortAudio looks for devices only as it starts.
+            rescan = time.monotonic() + RESCAN_SECONDS if _lost_device(first, ready) else math.inf
+            while (block := self._worker.receive(STALL_SECONDS)) and time.monotonic() < rescan:
                 deliver(block)
             self._worker.kill()
             if self._closed.wait(RETRY_SECONDS):
@@ -45,3 +50,8 @@ class SoundLink:
             ready = self.wait_until_ready()
             self._worker.send(Start())
             deliver(ready)
+
+
+def _lost_device(first: Ready, now: Ready) -> bool:
+    microphone = now.microphone_problem and not first.microphone_problem
+    return bool(microphone or (now.speaker_problem and not first.speaker_problem))

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from audition.units import FRAME_RATE, HOP, RATE, Channels, Signal
+from audition.units import FRAME_RATE, HOP, RATE, Channels
 from kiosk.errors import KioskError
 from kiosk.sound.clock import SILENCE, FrameResampler, Pairing
 from kiosk.sound.devices import find_device
@@ -17,6 +17,7 @@ from kiosk.sound.messages import Block, Clear, Devices, Pause, Play, Ready
 from kiosk.sound.player import Player
 
 FRAMES_A_BLOCK = 2
+STALL_SECONDS = 4
 INPUT_LATENCY = 0.1  # seconds of buffer: sound is delivered block by block however long this is
 OUTPUT_LATENCY = 0.04
 
@@ -27,7 +28,7 @@ def serve(pipe: Connection, devices: Devices) -> None:
     pipe.recv()  # Start
     Thread(target=_obey, args=(pipe, sound.player), daemon=True).start()
     sound.start()
-    while True:
+    while not sound.speaker_stalled():
         for block in sound.next_blocks():
             pipe.send(block)
 
@@ -58,13 +59,18 @@ class _Sound:
         self._pairing = Pairing()
         self._arrivals: SimpleQueue[Channels] = SimpleQueue()
         self._due = 0.0
+        self._unplayed = 0  # blocks since the loudspeaker last took a frame
 
     def start(self) -> None:
         for stream in filter(None, (self._output, self._input)):
             stream.start()
         self._due = time.monotonic()
 
+    def speaker_stalled(self) -> bool:
+        return self._output is not None and self._unplayed > STALL_SECONDS * FRAME_RATE / FRAMES_A_BLOCK
+
     def next_blocks(self) -> list[Block]:
+        self._unplayed += 1
         if self._resampler:
             frames = np.split(self._arrivals.get(), FRAMES_A_BLOCK)
             self._pairing.captured([self._resampler.resample(frame) for frame in frames])
@@ -85,7 +91,7 @@ class _Sound:
         self._arrivals.put(block.copy())
 
     def _play(self, out: Channels, *_: object) -> None:
-        reference: Signal
+        self._unplayed = 0
         out[:, 0], reference = self.player.next_frame()
         self._pairing.played(reference)
 

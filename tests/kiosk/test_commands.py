@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import soundfile
 import soxr
-from tests.speech import say
 
 from tests.kiosk.engine.rig import write_site
+from tests.speech import say, scene
 
 LARGE_LATTE = [{"item": "latte", "quantity": 1, "options": {"size": "large"}}]
 PUBLIC_FIELDS = "id replaces file start end azimuth sound speech_score accepted reason text answer order asked reply"
@@ -30,8 +30,7 @@ def places(tmp_path):
 
 
 def record(name, text, rate=16000, channels=1, tail=1.0):
-    sound = np.pad(say(text), (16000, round(16000 * tail)))
-    sound = sound + np.random.default_rng(0).normal(0, 3e-4, len(sound))
+    sound = scene(1.0, say(text), tail)
     soundfile.write(name, np.column_stack([soxr.resample(sound, 16000, rate)] * channels), rate)
     return name
 

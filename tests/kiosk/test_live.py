@@ -15,11 +15,11 @@ from threading import Thread
 import numpy as np
 import pytest
 import soundfile
-from tests.speech import say
 
 from logs_db.board import Board
 from logs_db.database import Database
 from tests.kiosk.engine.rig import ANSWERS, write_site
+from tests.speech import say, scene
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("pulseaudio") and shutil.which("Xvfb")), reason="needs PulseAudio and Xvfb"
@@ -73,8 +73,7 @@ class Hall:
         Thread(target=lambda: [self.lines.append(line) for line in self.kiosk.stdout], daemon=True).start()
 
     def speak(self, text):
-        sound = np.pad(say(text), (16000, 8000))
-        soundfile.write(self.folder / "speech.wav", sound + np.random.default_rng(0).normal(0, 3e-4, len(sound)), 16000)
+        soundfile.write(self.folder / "speech.wav", scene(1.0, say(text), 0.5), 16000)
         subprocess.run(["paplay", "--device=hall", "--latency-msec=100", self.folder / "speech.wav"], env=self.env)
 
     def type(self, text):

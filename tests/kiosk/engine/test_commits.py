@@ -82,6 +82,7 @@ def test_an_afterthought_keeps_what_others_said_in_between(rig):
 
 def test_an_afterthought_does_not_bring_back_an_order_placed_in_between(rig):
     first = rig.say("a muffin", talker=1)
+    rig.hear_out()
     confirm(rig, talker=2)
     rig.say("a muffin and a sandwich", talker=1, replaces=first.id)
     rig.say("yes", talker=2)
@@ -130,3 +131,12 @@ def test_the_capture_of_talkers_who_overlap_is_kept_once(tmp_path, monkeypatch):
         times = np.arange(round(row.start * 16000), round(row.end * 16000))
         np.testing.assert_array_equal(read_capture(rig.database, row)[0] * 2**23, np.column_stack([times, times]))
     assert sum(soundfile.info(file).duration for file in rig.database.folder.rglob("*.raw*")) == 0.75
+
+
+def test_a_yes_places_nothing_while_the_read_back_waits_its_turn(rig):
+    rig.say("a muffin", talker=1)
+    confirm(rig, talker=2)
+    assert rig.board.orders() == []
+    assert "place the order" in rig.hear_out()[-1]
+    rig.say("yes", talker=2)
+    assert len(rig.board.orders()) == 1
