@@ -72,6 +72,7 @@ class OrderCard(Card):
             row(gap, *moves),
         )
         super().__init__(theme, layout, _READY if order.status == "ready" else WHITE, 22, theme.line)
+        self.setMinimumWidth(1)  # equal shares, whatever each holds
 
 
 def banner(theme: Theme, text: str, *beside: Button) -> Card:

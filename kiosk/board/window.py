@@ -10,14 +10,14 @@ from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QLayout, QScrollBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QScrollBar, QSizePolicy, QWidget
 
 from dialogue.errors import SiteError
 from dialogue.site import Site, load_site
 from kiosk.board.cards import OrderCard, age, alert_banner, banner
 from kiosk.board.chime import ALERT, NEW_ORDER
 from kiosk.window.button import Button, Kind
-from kiosk.window.layout import column, holding, row
+from kiosk.window.layout import column, grid, holding, row
 from kiosk.window.scrolling import Arrows, keep_place, scrolling
 from kiosk.window.text import Label, capitalised
 from kiosk.window.theme import MUTED, Theme
@@ -172,15 +172,9 @@ class BoardWindow(QWidget):
             self._bar = None
             words = "No orders are waiting" if self._view == "Orders" else "No orders were finished today"
             return Label(theme, words, 52, colour=MUTED, centred=True)
-        columns, grid = max(1, (self.width() - theme.px(130)) // theme.px(_CARD_WIDTH)), QGridLayout()
-        grid.setSpacing(theme.px(14))
-        for index, order in enumerate(orders):
-            card = OrderCard(theme, order, now(), self._move)
-            card.setMinimumWidth(1)
-            grid.addWidget(card, *divmod(index, columns))
-        for index in range(columns):
-            grid.setColumnStretch(index, 1)
-        area = scrolling(column(0, grid, 1))
+        columns = max(1, (self.width() - theme.px(130)) // theme.px(_CARD_WIDTH))
+        cards = (OrderCard(theme, order, now(), self._move) for order in orders)
+        area = scrolling(column(0, grid(theme.px(14), columns, cards), 1))
         keep_place(area.verticalScrollBar(), self._bar.value() if self._bar else 0)
         self._bar = area.verticalScrollBar()
         return holding(row(theme.px(12), (area, 1), column(0, 1, Arrows(theme, area, upright=True))))

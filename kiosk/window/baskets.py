@@ -124,7 +124,10 @@ class Baskets(QWidget):
             card.setMinimumWidth(1)  # equal shares, whatever each holds
             if isinstance(earlier, Baskets) and basket.talker in earlier.cards:
                 card.resume(earlier.cards[basket.talker])
-        self.setLayout(row(theme.px(14), *((card, 1) for card in self.cards.values())))
+        cards = row(theme.px(14), *((card, 1) for card in self.cards.values()))
+        join = partial(counter.tap, taps.phrase("together"), baskets[0].talker)
+        together = Button(theme, "We are together: make it one order", join, kind="soft") if len(baskets) > 1 else None
+        self.setLayout(column(theme.px(12), (cards, 1), together))
 
 
 def ticket(theme: Theme, number: int, total: str, how_to_pay: str | None) -> QWidget:

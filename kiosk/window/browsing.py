@@ -6,6 +6,7 @@ from datetime import date
 from functools import partial
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from dialogue import taps
@@ -68,29 +69,23 @@ class Browser:
         topics = {name: now for name, answers in self.site.topics.items() if (now := self._current(answers))}
         if len(topics) == 1:
             return self._answers("Questions", next(iter(topics.values())))
-        tiles = [
-            Tile(
-                title,
-                self._opening(self._answers, title, answers, self.topics),
-                _counted(len(answers), "question"),
-                kind="soft",
-            )
-            for name, answers in topics.items()
-            for title in [capitalised(name) or "Other"]
-        ]
+        tiles = []
+        for name, answers in topics.items():
+            title = capitalised(name) or "Other"
+            listed = self._opening(self._answers, title, answers, self.topics)
+            tiles.append(Tile(title, listed, _counted(len(answers), "question"), kind="soft"))
         return Tiles(self.theme, "What would you like to know?", tiles, _NARROW)
 
     def menu(self) -> QWidget:
         categories = self.site.menu.categories
         if len(categories) == 1:
             return self._items("Menu", self.site.menu.items, None)
-        tiles = [
-            Tile(
-                title, self._opening(self._items, title, items, self.menu), _counted(len(items), "choice"), kind="soft"
-            )
-            for name, items in categories.items()
-            for title in [capitalised(name) or "Other"]
-        ]
+        tiles = []
+        for name, items in categories.items():
+            title = capitalised(name) or "Other"
+            listed = self._opening(self._items, title, items, self.menu)
+            picture = partial(self._picture, items)
+            tiles.append(Tile(title, listed, _counted(len(items), "choice"), kind="soft", picture=picture))
         return Tiles(self.theme, self._menu_title("What would you like?"), tiles, _NARROW, self._menu_tools(None))
 
     def help(self) -> QWidget:
@@ -144,5 +139,9 @@ class Browser:
             capitalised(item.name),
             None if gone or self.availability.paused else choose,
             "Sold out" if gone else price(self.site.currency, item.price),
-            picture=partial(load_picture, self.site.folder, item.picture, QSize(1, 1) * self.theme.px(240)),
+            picture=partial(self._picture, [item]),
         )
+
+    def _picture(self, items: Sequence[Item]) -> QImage | None:
+        name = next((item.picture for item in items if item.picture), None)
+        return load_picture(self.site.folder, name, QSize(1, 1) * self.theme.px(240))

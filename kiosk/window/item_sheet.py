@@ -6,14 +6,14 @@ from functools import partial
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QSizePolicy
+from PySide6.QtWidgets import QLabel, QLayout, QSizePolicy
 
 from dialogue import taps
 from dialogue.menu import Group, Item, Option
 from dialogue.site import Site
 from kiosk.window.baskets import stepper
 from kiosk.window.button import Button
-from kiosk.window.layout import Card, column, row
+from kiosk.window.layout import Card, column, grid, row
 from kiosk.window.pictures import load_picture
 from kiosk.window.scrolling import Arrows, scrolling
 from kiosk.window.text import Label, Paragraph, capitalised
@@ -64,25 +64,24 @@ class ItemSheet(Card):
         return QLabel(pixmap=QPixmap.fromImage(picture)) if picture else None
 
     def _group(self, group: Group) -> QLayout:
-        grid = QGridLayout()
-        grid.setSpacing(self._theme.px(8))
-        for index, option in enumerate(group.options):
-            button = Button(self._theme, capitalised(option.name), partial(self._toggled, group, option), size=28)
-            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            button.setCheckable(True)
-            button.setEnabled(option.name not in self._sold_out)
-            button.setChecked(option.default and button.isEnabled())
-            if not button.isEnabled():
-                button.detail = "Sold out"
-            elif option.price:
-                button.detail = "+" * (option.price > 0) + self._site.currency.format(option.price)
-            self._buttons[option] = button
-            grid.addWidget(button, *divmod(index, _COLUMNS))
-        for index in range(_COLUMNS):
-            grid.setColumnStretch(index, 1)
+        gap = self._theme.px(8)
         name = Label(self._theme, capitalised(group.name), 28, bold=True, height=80)
         name.setFixedWidth(self._theme.px(140))
-        return row(self._theme.px(8), column(0, name, 1), (grid, 1))
+        buttons = (self._option(group, option) for option in group.options)
+        return row(gap, column(0, name, 1), (grid(gap, _COLUMNS, buttons), 1))
+
+    def _option(self, group: Group, option: Option) -> Button:
+        button = Button(self._theme, capitalised(option.name), partial(self._toggled, group, option), size=28)
+        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        button.setCheckable(True)
+        button.setEnabled(option.name not in self._sold_out)
+        button.setChecked(option.default and button.isEnabled())
+        if not button.isEnabled():
+            button.detail = "Sold out"
+        elif option.price:
+            button.detail = "+" * (option.price > 0) + self._site.currency.format(option.price)
+        self._buttons[option] = button
+        return button
 
     def _chosen(self) -> list[Option]:
         return [option for option, button in self._buttons.items() if button.isChecked()]
@@ -102,7 +101,7 @@ class ItemSheet(Card):
 
     def _refresh(self) -> None:
         parts = [self._item, *self._chosen()]
-        total = self._quantity * sum((part.price for part in parts if part.price), Decimal(0))
+        total = self._quantity * max(Decimal(0), sum((part.price for part in parts if part.price), Decimal(0)))
         self._count.set_text(str(self._quantity))
         self._add.setText("Add" if self._item.price is None else f"Add · {self._site.currency.format(total)}")
         listed = ", ".join(dict.fromkeys(allergen for part in parts for allergen in part.allergens or ()))

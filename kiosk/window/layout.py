@@ -1,10 +1,11 @@
 """Small builders for rows, columns and the surfaces that they stand on."""
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QWidget
 
 from kiosk.window.theme import Theme
 
@@ -33,6 +34,18 @@ def row(gap: int, *cells: Cell) -> QBoxLayout:
 
 def column(gap: int, *cells: Cell) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, gap, cells)
+
+
+def grid(gap: int, columns: int, widgets: Iterable[QWidget]) -> QGridLayout:
+    """Columns of equal width, filled row by row."""
+    cells = QGridLayout()
+    cells.setSpacing(gap)
+    cells.setContentsMargins(0, 0, 0, 0)
+    for index, widget in enumerate(widgets):
+        cells.addWidget(widget, *divmod(index, columns))
+    for index in range(columns):
+        cells.setColumnStretch(index, 1)
+    return cells
 
 
 def holding(layout: QLayout) -> QWidget:

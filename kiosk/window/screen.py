@@ -8,17 +8,19 @@ from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPalette, QPixmap
-from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QSizePolicy, QWidget
 
+from dialogue import taps
 from dialogue.site import Site
 from dialogue.turn import Basket, Choice, PlaceOrder
 from kiosk.events import Availability, Controls, Replied
 from kiosk.window.baskets import Baskets, Counter, price, ticket
 from kiosk.window.browsing import Browser
 from kiosk.window.button import Button
+from kiosk.window.choices import Choices
 from kiosk.window.icons import Icon
 from kiosk.window.keyboard import Keyboard
-from kiosk.window.layout import Card, Slot, column, holding, row
+from kiosk.window.layout import Card, Slot, column, row
 from kiosk.window.motion import Motion
 from kiosk.window.page import Page, as_markdown
 from kiosk.window.pictures import load_picture
@@ -35,7 +37,6 @@ _TABS: dict[Tab, str] = {
     "Type": "keyboard",
     "Help": "help",
 }
-_MOST_CHOICES = 12
 
 
 @dataclass
@@ -45,7 +46,10 @@ class Visit:
     replied: Replied | None = None
     baskets: tuple[Basket, ...] = ()
     choices: tuple[Choice, ...] = ()
-    talker: int = 0  # whose basket the menu adds to
+    talker: int = 0  # whose basket the menu adds to; 0 is whoever spoke last
+
+    def close(self) -> None:
+        self.baskets, self.choices, self.talker = (), (), 0
 
 
 class Screen(QWidget):
@@ -54,7 +58,7 @@ class Screen(QWidget):
         self.theme, self.site, self._controls, self._visit = theme, site, controls, visit
         self.tab: Tab | None = None
         self.stage = Stage(theme, site, motion)
-        self.panel, self._choices, self._notices = Slot(QWidget()), Slot(), Slot()
+        self.panel, self._choices, self._notices = Slot(QWidget()), Choices(theme, controls.tap), Slot()
         self.panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._browser = Browser(theme, site, lambda text: controls.tap(text, visit.talker), self.panel.put)
         self._clock = Label(theme, "", 30, colour=MUTED, centred=True)
@@ -136,13 +140,12 @@ class Screen(QWidget):
             settings.welcome or f"Hello, I'm {settings.agent_name}! {capitalised(offer or 'talk to me')}."
         )
         self._show(self._browser.suggestions(turn), "Home")
-        self.show_choices()
 
     def show_reply(self, replied: Replied, baskets_changed: bool) -> None:
         """The panel follows the conversation, but stays where it is for small talk and "louder"."""
         reply, baskets = replied.reply, self._visit.baskets
         self.stage.bubble.say(reply.text or "", reply.caption or "")
-        self.show_choices()
+        self._show_choices()
         ordering = baskets and (baskets_changed or reply.order or (reply.choices and self.tab in (None, "Home")))
         too_long = not (ordering or self.stage.bubble.holds_it_all())
         if replied.order_number is not None and not baskets:
@@ -162,21 +165,18 @@ class Screen(QWidget):
         elif self.tab == "My order" and not baskets:
             self.open("Home")
 
-    def show_choices(self) -> None:
+    def show_baskets(self) -> None:
+        """After they changed with nothing said."""
+        if self.tab == "My order":
+            self.open("My order" if self._visit.baskets else "Home")
+        self._show_choices()
+
+    def _show_choices(self) -> None:
         if order := self._tabs.get("My order"):
             order.setEnabled(bool(self._visit.baskets))
-        choices = self._visit.choices[:_MOST_CHOICES]
-        grid = QGridLayout()
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(self.theme.px(12))
-        columns = len(choices) if len(choices) <= 4 else 3 if len(choices) in (5, 6, 9) else 4
-        for index, choice in enumerate(choices):
-            tap = partial(self._controls.tap, choice.text, choice.talker)
-            button = Button(self.theme, capitalised(choice.label), tap, kind="highlight", size=36)
-            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            button.setFixedHeight(self.theme.px(100 if len(choices) <= 4 else 80))
-            grid.addWidget(button, *divmod(index, columns))
-        self._choices.put(holding(grid) if choices else None)
+        # A basket has its own button to finish, and beside the menu it would be taken for "add".
+        finish = taps.phrase("finish") if self.tab else None
+        self._choices.offer([choice for choice in self._visit.choices if choice.text != finish])
 
     def show_notices(self, notices: Mapping[str, str]) -> None:
         theme = self.theme
@@ -205,5 +205,6 @@ class Screen(QWidget):
     def _show(self, view: QWidget, tab: Tab | None) -> None:
         self.tab = tab
         self.panel.put(view)
+        self._show_choices()
         for name, button in self._tabs.items():
             button.setChecked(name == tab)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtGui import QImage, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from kiosk.window.button import Button, Kind
-from kiosk.window.layout import Slot, column, holding, row
+from kiosk.window.layout import Slot, column, grid, holding, row
 from kiosk.window.text import Label
 from kiosk.window.theme import MUTED, Theme
 
@@ -28,6 +28,7 @@ def _button(theme: Theme, tile: Tile, size: int) -> Button:
     button.detail = tile.detail
     button.picture = tile.picture() if tile.picture else None
     button.setEnabled(tile.action is not None)
+    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     return button
 
 
@@ -71,17 +72,10 @@ class Tiles(QWidget):
         # A short list has fewer rows of taller buttons, with larger type.
         filled = max(math.ceil(rows * 0.6), min(rows, math.ceil(len(self._tiles) / columns)))
         size = 38 if self._cell[1] * rows / filled > 160 else 32
-        grid = QGridLayout()
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(self._theme.px(14))
-        for index, tile in enumerate(self._tiles[self.page * per_page :][:per_page]):
-            button = _button(self._theme, tile, size)
-            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            grid.addWidget(button, *divmod(index, columns))
-        for index in range(columns):
-            grid.setColumnStretch(index, 1)
+        buttons = (_button(self._theme, tile, size) for tile in self._tiles[self.page * per_page :][:per_page])
+        cells = grid(self._theme.px(14), columns, buttons)
         for index in range(filled):
-            grid.setRowStretch(index, 1)
-        self._grid.put(holding(grid))
+            cells.setRowStretch(index, 1)
+        self._grid.put(holding(cells))
         self._count.set_text(f"{self.page + 1} of {pages}")
         self._pager.setVisible(pages > 1)

@@ -27,7 +27,7 @@ from kiosk.window.screen import Screen, Visit
 from kiosk.window.theme import Theme
 
 LINGER = 15.0  # seconds for which the last reply stays after a visit
-ABANDONED = 60.0  # seconds after the last touch of someone who only browsed
+ABANDONED = 60.0  # seconds after the last touch or reply, unless an order is open
 SUGGESTION_TURN = 12.0
 _HEARTBEAT_MS = 250  # also lets Python run its signal handlers
 _TOUCHES = (QEvent.Type.MouseButtonPress, QEvent.Type.TouchBegin, QEvent.Type.KeyPress, QEvent.Type.Wheel)
@@ -48,7 +48,7 @@ class VisitorWindow(QWidget):
         self._site: Site | None = None
         self._availability = Availability()
         self._notices: dict[str, str] = {}
-        self._visit, self._in_visit = Visit(), False
+        self._visit = Visit()
         self._touched = self._change_at = -math.inf
         self._turn = 0
         self.motion = Motion(time.monotonic())
@@ -65,7 +65,7 @@ class VisitorWindow(QWidget):
         self.view.show_time(datetime.now())
         if self.motion.activity == "speaking":
             self._change_at = max(self._change_at, now + LINGER)
-        elif not self._in_visit and now >= self._change_at:
+        elif not self._visit.baskets and now >= self._change_at:
             self._turn += 1
             self._attract(self.view, now)
 
@@ -101,7 +101,7 @@ class VisitorWindow(QWidget):
             case ActivityChanged():
                 self._show_status(view)
                 view.stage.agent.wake()
-            case Replied(reply) if reply.text:
+            case Replied():
                 self._show_reply(view, event)
             case VisitEnded():
                 self._end_visit(view)
@@ -114,29 +114,27 @@ class VisitorWindow(QWidget):
 
     def _show_reply(self, view: Screen, replied: Replied) -> None:
         visit, reply = self._visit, replied.reply
-        changed = reply.baskets != visit.baskets
-        visit.replied, visit.baskets, visit.choices = replied, reply.baskets, reply.choices
-        talkers = [basket.talker for basket in reply.baskets]
-        if talkers and visit.talker not in talkers:
-            visit.talker = talkers[0]
-        self._in_visit, self.motion.attracting = True, False
-        view.show_reply(replied, changed)
-        view.stage.agent.perform("point" if reply.gesture == "none" and reply.page else reply.gesture)
+        changed, visit.baskets = reply.baskets != visit.baskets, reply.baskets
+        if all(basket.talker != visit.talker for basket in reply.baskets):
+            visit.talker = 0
+        if reply.text:
+            visit.replied, visit.choices = replied, reply.choices
+            self._change_at, self.motion.attracting = time.monotonic() + ABANDONED, False
+            view.show_reply(replied, changed)
+            view.stage.agent.perform("point" if reply.gesture == "none" and reply.page else reply.gesture)
+        elif changed:
+            view.show_baskets()
 
     def _end_visit(self, view: Screen) -> None:
         """The goodbye or the order number stays a while; the baskets go at once."""
-        visit = self._visit
-        visit.baskets, visit.choices, visit.talker = (), (), 0
-        view.show_choices()
-        if view.tab in ("My order", "Type"):
-            view.open("Home")
-        if self._in_visit:
-            self._in_visit, self._change_at = False, time.monotonic() + LINGER
+        self._visit.close()
+        view.show_baskets()
+        if view.tab in (None, "Home"):
+            self._change_at = min(self._change_at, time.monotonic() + LINGER)
 
     def _attract(self, view: Screen, now: float) -> None:
-        visit = self._visit
-        visit.replied, visit.baskets, visit.choices, visit.talker = None, (), (), 0
-        self._in_visit, self._change_at = False, now + SUGGESTION_TURN
+        self._visit.close()
+        self._visit.replied, self._change_at = None, now + SUGGESTION_TURN
         self.motion.attracting, self.motion.azimuth = True, None
         view.attract(self._turn)
 
