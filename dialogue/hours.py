@@ -24,7 +24,8 @@ class Hours:
 
     def on(self, day: date) -> list[tuple[datetime, datetime]]:
         midnight = datetime.combine(day, time())
-        spans = self.days.get(day.isoformat(), self.days.get(WEEKDAY_KEYS[day.weekday()], ()))
+        keys = (day.isoformat(), f"{day:%m-%d}", WEEKDAY_KEYS[day.weekday()])
+        spans = next((self.days[key] for key in keys if key in self.days), ())
         return [(midnight + start, midnight + end) for start, end in spans]
 
     def closes(self, now: datetime) -> datetime | None:
@@ -49,9 +50,10 @@ def _day_key(day: str) -> str:
     if day.lower() in WEEKDAY_KEYS:
         return day.lower()
     try:
-        return date.fromisoformat(day).isoformat()
+        yearly = len(day) == len("12-25")
+        return date.fromisoformat(f"2000-{day}" if yearly else day).isoformat()[-len(day) if yearly else 0 :]
     except ValueError:
-        raise ValueError(f'"{day}" is neither a weekday nor a date such as 2030-12-25') from None
+        raise ValueError(f'"{day}" is neither a weekday nor a date such as 2030-12-25, or 12-25 for every year') from None
 
 
 def _spans(day: str, written: str) -> Spans:
