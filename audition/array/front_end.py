@@ -19,4 +19,11 @@ def build_front_end(
     `data` is the folder that holds the calibration, if there is one. `report` gets one line whenever the set of dead
     microphones changes, and None when all work again.
     """
-    return OneMicrophone()
+    if layout is None or len(layout.mics) == 1:
+        return OneMicrophone()
+
+    from audition.array.array_front_end import ArrayFrontEnd
+    from audition.array.pipelines import choose_pipeline
+
+    settings = settings or ArraySettings()
+    return ArrayFrontEnd(layout, settings, choose_pipeline(settings, data), report)
