@@ -96,10 +96,9 @@ class BasketCard(Card):
         steps = stepper(theme, count, lambda by: self._tap(taps.set_quantity(index, line.quantity + by)))
         cost = Label(theme, price(self._counter.currency, line.price), 32, bold=True, centred=True)
         if self._narrow:
-            below = row(0, steps, (cost, 1))
-            if theme.portrait:
+            if theme.portrait:  # no room for the price beside the buttons
                 words.addWidget(Paragraph(theme, cost.text(), 28, bold=True))
-                below = row(0, steps, 1)
+            below = row(0, steps, 1 if theme.portrait else (cost, 1))
             return Card(theme, column(theme.px(6), words, below), theme.paper, 12)
         cost.setFixedWidth(theme.px(160))
         remove = Button(

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from kiosk.window.icons import draw_icon
@@ -34,6 +34,7 @@ class Button(QAbstractButton):
         self._theme, self._kind, self._icon, self._shape, self._size = theme, kind, icon, shape, size
         self.detail = ""  # a second, quieter line
         self.picture: QImage | None = None
+        self.tint = theme.tint  # of a soft one
         self.setText(text)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(theme.px(TOUCH), theme.px(TOUCH))
@@ -50,6 +51,10 @@ class Button(QAbstractButton):
         words = QFontMetricsF(self._theme.font(self._size, bold=True)).horizontalAdvance(self.text())
         return QSize(round(words) + px(60) + (px(self._size * 1.7) if self._icon else 0), px(TOUCH))
 
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        event.accept()  # a finger that slides off must not drag what the button stands on
+
     def _colours(self) -> tuple[QColor, QColor, QColor]:
         """Surface, edge and text."""
         theme = self._theme
@@ -57,7 +62,7 @@ class Button(QAbstractButton):
             return QColor("#f1f2f4"), QColor("#e3e5e8"), QColor("#69727d")
         surface, edge, ink = {
             "plain": (WHITE, theme.line, theme.strong),
-            "soft": (theme.tint, theme.tint, theme.ink),
+            "soft": (self.tint, self.tint, theme.ink),
             "strong": (theme.strong, theme.strong, WHITE),
             "highlight": (theme.highlight, blend(theme.highlight, BLACK, 0.15), theme.ink),
             "danger": (WHITE, blend(ALARM, WHITE, 0.6), ALARM),
@@ -73,12 +78,12 @@ class Button(QAbstractButton):
             painter.setPen(QPen(edge, px(2)))
             painter.setBrush(surface)
             painter.drawRoundedRect(box, px(22), px(22))
-            margin = px(24) if self._shape == "tile" else px(10)
+            margin = px(20) if self._shape == "tile" else px(10)
             box.adjust(margin, px(4), -margin, -px(4))
             if self.picture:
-                side = min(box.height() - px(16), box.width() / 3)
+                side = min(box.height() - px(16), box.width() * 0.36)
                 draw_within(painter, self.picture, QRectF(box.left(), box.center().y() - side / 2, side, side))
-                box.setLeft(box.left() + side + px(16))
+                box.setLeft(box.left() + side + px(14))
             if self._icon:
                 box = self._draw_icon(painter, self._icon, box, ink)
             if self._shape != "icon":
@@ -115,3 +120,10 @@ class Button(QAbstractButton):
         title.draw(painter, QRectF(box.left(), top, box.width(), title.height), ink, centred)
         below = QRectF(box.left(), top + title.height, box.width(), detail.height)
         detail.draw(painter, below, ink, centred)
+
+
+class HeldButton(Button):
+    """Stays down until the finger lifts, wherever it has drifted."""
+
+    def hitButton(self, position: QPoint) -> bool:
+        return True

@@ -12,11 +12,11 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from PySide6.QtCore import QRect, QSize, Qt, QUrl
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QTextDocument
-from PySide6.QtWidgets import QScroller, QTextEdit, QWidget
+from PySide6.QtWidgets import QTextEdit, QWidget
 
 from kiosk.window.layout import Card, column, row
 from kiosk.window.pictures import load_picture
-from kiosk.window.scrolling import Arrows
+from kiosk.window.scrolling import Arrows, Dragging
 from kiosk.window.text import Label
 from kiosk.window.theme import BLACK, MUTED, WHITE, Theme
 
@@ -40,8 +40,14 @@ def to_html(markdown: str, folder: Path, within: QSize, theme: Theme) -> tuple[s
         pictures[name] = image
         return f'<img src="{name}">'
 
+    def cell(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+        """Qt drops the border of a cell that has a style of its own."""
+        side = str(tokens[index].attrs.get("style", "left")).removeprefix("text-align:")
+        return f'<td align="{side}">'
+
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.add_render_rule("image", picture)
+    parser.add_render_rule("td_open", cell)
     parser.add_render_rule("link_open", lambda *_: "<b>")
     parser.add_render_rule("link_close", lambda *_: "</b>")
     parser.add_render_rule("table_open", lambda *_: f'<table width="100%" cellpadding="{theme.px(8)}">')
@@ -75,10 +81,10 @@ class Document(QTextEdit):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setStyleSheet(f"QTextEdit {{ background: white; color: {theme.ink.name()}; border: none; }}")
-        self.setFont(theme.font(32))
+        self.setFont(theme.font(34))
         self.document().setDefaultStyleSheet(_style(theme))
         self.document().setIndentWidth(theme.px(44))
-        QScroller.grabGesture(self.viewport(), QScroller.ScrollerGestureType.LeftMouseButtonGesture)
+        Dragging(self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -87,7 +93,7 @@ class Document(QTextEdit):
         self._set_for = self.size()
         px, ratio = self._theme.px, self.devicePixelRatioF()
         # A map is seen whole, under its heading.
-        within = QSize(self.width() - px(16), max(px(240), self.height() - px(130))) * ratio
+        within = QSize(self.width() - px(16), max(px(240), self.height() - px(190))) * ratio
         html, pictures = to_html(self._markdown, self._folder, within, self._theme)
         self.clear()
         for name, image in pictures.items():
@@ -113,7 +119,7 @@ class QrCode(QWidget):
 
 def _link_card(theme: Theme, link: str) -> Card:
     try:
-        code: QWidget | None = QrCode(segno.make_qr(link, error="m"), theme.px(260))
+        code: QWidget | None = QrCode(segno.make_qr(link, error="m"), theme.px(230 if theme.portrait else 260))
     except segno.DataOverflowError:
         code = None
     words = column(

@@ -16,7 +16,7 @@ from dialogue.turn import Basket, Choice, PlaceOrder
 from kiosk.events import Availability, Controls, Replied
 from kiosk.window.baskets import Baskets, Counter, price, ticket
 from kiosk.window.browsing import Browser
-from kiosk.window.button import Button
+from kiosk.window.button import Button, HeldButton
 from kiosk.window.choices import Choices
 from kiosk.window.icons import Icon
 from kiosk.window.keyboard import Keyboard
@@ -68,7 +68,7 @@ class Screen(QWidget):
             if {"Topics": site.answers, "Menu": site.menu.items, "My order": site.menu.items}.get(tab, True)
         }
         self.start_over = Button(theme, "Start over", kind="danger", icon="again", shape="stack", size=26)
-        self.talk = Button(theme, "Hold to talk", kind="highlight", icon="microphone", size=40)
+        self.talk = HeldButton(theme, "Hold to talk", kind="highlight", icon="microphone", size=40)
         self.talk.pressed.connect(lambda: controls.hold_to_talk(True))
         self.talk.released.connect(lambda: controls.hold_to_talk(False))
         self.setPalette(QPalette(theme.paper, theme.paper))

@@ -1,11 +1,30 @@
 """Scrolling by a finger or, for those who cannot drag, by two large arrows."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QScrollArea, QScrollBar, QScroller, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QScrollArea, QScrollBar, QSizePolicy, QWidget
 
 from kiosk.window.button import Button
 from kiosk.window.layout import column, holding, row
 from kiosk.window.theme import Theme
+
+
+class Dragging(QObject):
+    """Not QScroller, whose every use leaves an enum class behind in PySide."""
+
+    def __init__(self, area: QAbstractScrollArea) -> None:
+        super().__init__(area)
+        self._bar, self._anchor = area.verticalScrollBar(), 0.0
+        area.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QMouseEvent) or not event.buttons():
+            return False
+        if event.type() == QEvent.Type.MouseMove:
+            self._bar.setValue(round(self._anchor - event.globalPosition().y()))
+        else:
+            self._anchor = self._bar.value() + event.globalPosition().y()
+        return True
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
@@ -19,7 +38,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setWidget(content)
     content.setAutoFillBackground(False)
     area.viewport().setAutoFillBackground(False)
-    QScroller.grabGesture(area.viewport(), QScroller.ScrollerGestureType.TouchGesture)
+    Dragging(area)
     return area
 
 

@@ -99,5 +99,10 @@ class Theme:
         """The accent, as a surface for `ink`."""
         return readable(QColor(self.colours.accent), self.ink, WHITE)
 
+    def pastel(self, index: int) -> QColor:
+        """A surface for `ink`. Neighbours differ, so that a child who cannot read finds the same button again."""
+        hue = (max(0.0, QColor(self.colours.primary).hslHueF()) + 0.382 * index) % 1
+        return readable(QColor.fromHslF(hue, 0.62, 0.87), self.ink, WHITE)
+
     def _dark(self, colour: str) -> QColor:
         return readable(QColor(colour), min(self.paper, self.tint, key=luminance), BLACK)

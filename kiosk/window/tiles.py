@@ -23,9 +23,9 @@ class Tile:
     picture: Callable[[], QImage | None] | None = None
 
 
-def _button(theme: Theme, tile: Tile, size: int) -> Button:
+def _button(theme: Theme, tile: Tile, size: int, index: int) -> Button:
     button = Button(theme, tile.title, tile.action, kind=tile.kind, icon=tile.icon, shape="tile", size=size)
-    button.detail = tile.detail
+    button.detail, button.tint = tile.detail, theme.pastel(index)
     button.picture = tile.picture() if tile.picture else None
     button.setEnabled(tile.action is not None)
     button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -60,6 +60,7 @@ class Tiles(QWidget):
         rows = max(1, (self.height() - px(60)) // height)
         if self._has_tools or len(self._tiles) > columns * rows:
             rows = max(1, (self.height() - px(154)) // height)
+        columns = min(columns, max(2, math.ceil(math.sqrt(len(self._tiles)))))  # four stand two by two
         if (columns, rows) != self._shape:
             self._shape = columns, rows
             self.turn_to(self.page)
@@ -70,9 +71,10 @@ class Tiles(QWidget):
         pages = max(1, math.ceil(len(self._tiles) / per_page))
         self.page = page % pages
         # A short list has fewer rows of taller buttons, with larger type.
-        filled = max(math.ceil(rows * 0.6), min(rows, math.ceil(len(self._tiles) / columns)))
-        size = 38 if self._cell[1] * rows / filled > 160 else 32
-        buttons = (_button(self._theme, tile, size) for tile in self._tiles[self.page * per_page :][:per_page])
+        filled = max(rows // 2, min(rows, math.ceil(len(self._tiles) / columns)))
+        size = 38 if self._cell[1] * rows / filled > 160 and columns <= 2 else 32
+        shown = self._tiles[self.page * per_page :][:per_page]
+        buttons = (_button(self._theme, tile, size, index) for index, tile in enumerate(shown))
         cells = grid(self._theme.px(14), columns, buttons)
         for index in range(filled):
             cells.setRowStretch(index, 1)

@@ -2,8 +2,9 @@ import pytest
 import segno
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QColor, QImage, QTextDocument
+from PySide6.QtTest import QTest
 
 from benchmarks.finger import buttons, press, settle
 from dialogue.settings import Colours
@@ -107,3 +108,12 @@ def test_arrows_appear_for_a_long_page_and_reach_its_end(show):
     for _ in range(4):
         press(page, "Down")
     assert bar.value() == bar.maximum() > 0
+
+
+def test_a_finger_drags_a_long_page(show):
+    page = show("\n\n".join(["A line"] * 25))
+    glass, finger = page.windowHandle(), QTest.createTouchDevice()
+    QTest.touchEvent(glass, finger, False).press(0, QPoint(300, 500)).commit()
+    QTest.touchEvent(glass, finger, False).move(0, QPoint(300, 380)).commit()
+    QTest.touchEvent(glass, finger, False).release(0, QPoint(300, 380)).commit()
+    assert page.document.verticalScrollBar().value() == 120

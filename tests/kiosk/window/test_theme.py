@@ -20,7 +20,8 @@ def test_contrast_agrees_with_published_values():
 def test_text_is_readable_whatever_colours_the_site_chooses(colours):
     theme = Theme(colours)
     pairs = [(ink, surface) for ink in (theme.ink, theme.strong, MUTED) for surface in (WHITE, theme.paper, theme.tint)]
-    assert min(contrast(*pair) for pair in [*pairs, (theme.ink, theme.highlight)]) >= 7
+    pairs += [(theme.ink, surface) for surface in (theme.highlight, *map(theme.pastel, range(12)))]
+    assert min(contrast(*pair) for pair in pairs) >= 7
 
 
 def test_readable_colours_are_kept_as_chosen():

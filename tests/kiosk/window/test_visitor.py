@@ -87,12 +87,13 @@ def test_three_baskets_stand_as_their_talkers_do(window, engine):
         engine.say(order, talker=talker + 1, azimuth=azimuth)
     cards = sorted(window.view.panel.content.cards.values(), key=lambda card: card.x())
     assert [card.basket.lines[0].item for card in cards] == ["latte", "fish & chips", "tea"]
-    press(cards[2], "Add more")
+    press(cards[2], "One more")
+    press(window.view.panel.content.cards[1], "Add more")
     tap(window, "Food", "Fish", "Add ·")
     cards = sorted(window.view.panel.content.cards.values(), key=lambda card: card.x())
     assert [len(card.basket.lines) for card in cards] == [1, 1, 2]
     tap(window, "We are together")
-    assert {"Your order", "Total £22.50"} <= set(words(window))
+    assert {"Your order", "Total £24.50"} <= set(words(window))
 
 
 def test_a_question_in_mid_order_shows_its_page_and_keeps_the_basket(window, engine):
@@ -213,6 +214,15 @@ def test_hold_to_talk_and_a_missing_microphone(window, engine):
     assert {"No microphone was found.", engine.site.settings.recording_notice} <= set(words(window))
     engine.tell(Notice("microphone", None))
     assert "No microphone was found." not in words(window)
+
+
+def test_holding_lasts_until_the_finger_lifts_wherever_it_drifts(window, engine):
+    glass, talk = window.windowHandle(), window.view.talk
+    QTest.mousePress(glass, Qt.MouseButton.LeftButton, pos=talk.mapTo(window, talk.rect().center()))
+    QTest.mouseMove(glass, window.rect().center())
+    assert engine.holds == [True]
+    QTest.mouseRelease(glass, Qt.MouseButton.LeftButton, pos=window.rect().center())
+    assert engine.holds == [True, False]
 
 
 def test_what_is_sold_out_or_paused_cannot_be_chosen(window, engine):
