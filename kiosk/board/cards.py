@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLayout
 
 from dialogue.money import CURRENCIES
+from kiosk.window import english
 from kiosk.window.baskets import particulars, price
 from kiosk.window.button import Button, Kind
 from kiosk.window.icons import Icon
@@ -17,20 +18,12 @@ from kiosk.window.theme import ALARM, MUTED, WHITE, Theme
 from logs_db.records import Alert, Line, Order, Status
 
 _READY = QColor("#dff3df")
-_STATES: dict[Status, str] = {"placed": "To make", "ready": "Ready", "collected": "Collected", "void": "Void"}
 _MOVES: dict[Status, tuple[tuple[str, Status, Kind], ...]] = {
-    "placed": (("Void", "void", "danger"), ("Ready", "ready", "strong")),
-    "ready": (("Void", "void", "danger"), ("Collected", "collected", "highlight")),
-    "collected": (("Reopen", "ready", "plain"),),
-    "void": (("Reopen", "placed", "plain"),),
+    "placed": ((english.VOID, "void", "danger"), (english.READY, "ready", "strong")),
+    "ready": ((english.VOID, "void", "danger"), (english.COLLECTED, "collected", "highlight")),
+    "collected": ((english.REOPEN, "ready", "plain"),),
+    "void": ((english.REOPEN, "placed", "plain"),),
 }
-
-
-def age(since: datetime, now: datetime) -> str:
-    minutes = int((now - since).total_seconds() // 60)
-    if minutes < 1:
-        return "just now"
-    return f"{minutes} min ago" if minutes < 120 else f"{minutes // 60} h ago"
 
 
 def _line(theme: Theme, line: Line) -> QLayout:
@@ -50,11 +43,13 @@ class OrderCard(Card):
         self.order = order
         state = column(
             0,
-            Label(theme, _STATES[order.status], 30, bold=True, height=40),
-            Label(theme, age(order.placed_at, now), 26, colour=MUTED, height=34),
+            Label(theme, english.STATUSES[order.status], 30, bold=True, height=40),
+            Label(theme, english.age(order.placed_at, now), 26, colour=MUTED, height=34),
         )
         number = Label(theme, f"#{order.number}", 72, bold=True, colour=theme.strong, height=90)
-        allergies = Paragraph(theme, f"ALLERGY: {', '.join(order.allergies)}", 30, bold=True, colour=WHITE)
+        allergies = Paragraph(
+            theme, english.ALLERGY.format(", ".join(order.allergies)).upper(), 30, bold=True, colour=WHITE
+        )
         undelivered = order.delivery == "pending" and order.delivery_error
         gap = theme.px(10)
         moves = (
@@ -67,7 +62,7 @@ class OrderCard(Card):
             Card(theme, row(0, allergies), ALARM, 16) if order.allergies else None,
             *(_line(theme, line) for line in order.lines),
             1,
-            Paragraph(theme, "Has not reached the till yet", 26, bold=True, colour=ALARM) if undelivered else None,
+            Paragraph(theme, english.NOT_AT_TILL, 26, bold=True, colour=ALARM) if undelivered else None,
             Label(theme, price(CURRENCIES[order.currency], order.total), 30, colour=MUTED, height=40),
             row(gap, *moves),
         )
@@ -81,5 +76,5 @@ def banner(theme: Theme, text: str, *beside: Button) -> Card:
 
 
 def alert_banner(theme: Theme, alert: Alert, now: datetime, acknowledge: Callable[[str], None]) -> Card:
-    seen = Button(theme, "Acknowledge", partial(acknowledge, alert.id), icon="tick")
-    return banner(theme, f"{capitalised(age(alert.raised_at, now))}: {alert.message}", seen)
+    seen = Button(theme, english.ACKNOWLEDGE, partial(acknowledge, alert.id), icon="tick")
+    return banner(theme, f"{capitalised(english.age(alert.raised_at, now))}: {alert.message}", seen)

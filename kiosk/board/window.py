@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QLayout, QScrollBar, QSizePolicy, QWidget
 
 from dialogue.errors import SiteError
 from dialogue.site import Site, load_site
-from kiosk.board.cards import OrderCard, age, alert_banner, banner
+from kiosk.board.cards import OrderCard, alert_banner, banner
 from kiosk.board.chime import ALERT, NEW_ORDER
+from kiosk.window import english
 from kiosk.window.button import Button, Kind
 from kiosk.window.layout import column, grid, holding, row
 from kiosk.window.scrolling import Arrows, keep_place, scrolling
@@ -26,7 +27,7 @@ from logs_db.board import Board
 from logs_db.errors import LogError
 from logs_db.records import Alert, Order, Status, now
 
-View: TypeAlias = Literal["Orders", "Finished", "Sold out"]
+View: TypeAlias = Literal["open", "finished", "stock"]
 REMINDER = 20.0  # seconds between chimes while an alert waits
 _POLL_MS = 500
 _ALERTS_SHOWN = 2
@@ -50,7 +51,7 @@ def _read(board: Board) -> Reading:
     waiting = [order for order in orders if order.status in ("placed", "ready")]
     finished = [order for order in reversed(orders) if order.status not in ("placed", "ready")][:_FINISHED_SHOWN]
     times = [*(order.placed_at for order in waiting), *(alert.raised_at for alert in alerts)]
-    ages = tuple(age(since, now()) for since in times)
+    ages = tuple(english.age(since, now()) for since in times)
     return Reading(tuple(waiting), tuple(finished), tuple(alerts), board.sold_out(), board.paused(), ages)
 
 
@@ -58,7 +59,7 @@ class BoardWindow(QWidget):
     def __init__(self, site: Site, board: Board, chime: Callable[[Sequence[float]], None]) -> None:
         super().__init__()
         self._site, self._board, self._chime = site, board, chime
-        self._view: View = "Orders"
+        self._view: View = "open"
         self._reading = _read(board)
         self._known = {order.id for order in self._reading.open}
         self._reminded = -math.inf
@@ -67,7 +68,7 @@ class BoardWindow(QWidget):
         self._content: QWidget | None = None
         self._bar: QScrollBar | None = None
         self._tiles: Tiles | None = None
-        self.setWindowTitle(f"Orders: {site.name}")
+        self.setWindowTitle(english.BOARD_TITLE.format(site.name))
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll_unless_pressed)
         self._timer.start()
@@ -76,7 +77,7 @@ class BoardWindow(QWidget):
         try:
             reading = _read(self._board)
         except LogError as error:
-            reading = replace(self._reading, trouble=f"The board is out of date. {error}")
+            reading = replace(self._reading, trouble=english.NOT_READ.format(error))
         if set(reading.alerts) - set(self._reading.alerts) or (
             reading.alerts and time.monotonic() > self._reminded + REMINDER
         ):
@@ -99,7 +100,7 @@ class BoardWindow(QWidget):
             change(*arguments)
             self._refusal = ""
         except LogError as error:
-            self._refusal, self._undoable = f"That was not saved. {error}", None
+            self._refusal, self._undoable = english.NOT_SAVED.format(error), None
         self.poll(redraw=True)
 
     def _move(self, order: Order, status: Status) -> None:
@@ -111,7 +112,7 @@ class BoardWindow(QWidget):
         self._write(self._board.set_status, order.id, order.status)
 
     def _open(self, view: View) -> None:
-        if view == "Sold out":
+        if view == "stock":
             with suppress(SiteError):  # the kiosk reports a broken edit, and also keeps the last good menu
                 self._site = load_site(self._site.folder)
         self._view, self._bar, self._tiles = view, None, None
@@ -124,7 +125,7 @@ class BoardWindow(QWidget):
         theme, reading = Theme.fitted(self._site.settings.colours, self.size()), self._reading
         acknowledge = partial(self._write, self._board.clear_alert)
         gap = theme.px(14)
-        body = self._stock(theme) if self._view == "Sold out" else self._orders(theme)
+        body = self._stock(theme) if self._view == "stock" else self._orders(theme)
         body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = column(
             gap,
@@ -146,14 +147,15 @@ class BoardWindow(QWidget):
 
     def _head(self, theme: Theme) -> QLayout:
         reading, gap = self._reading, theme.px(12)
-        counts: dict[View, int] = {"Orders": len(reading.open), "Finished": 0, "Sold out": len(reading.sold_out)}
+        counts: dict[View, int] = {"open": len(reading.open), "finished": 0, "stock": len(reading.sold_out)}
         tabs = []
         for view, count in counts.items():
             kind: Kind = "strong" if view == self._view else "plain"
-            tabs.append(Button(theme, f"{view} ({count})" if count else view, partial(self._open, view), kind=kind))
+            name = english.VIEWS[view]
+            tabs.append(Button(theme, f"{name} ({count})" if count else name, partial(self._open, view), kind=kind))
         pause = Button(
             theme,
-            "Paused: take orders again" if reading.paused else "Pause orders",
+            english.RESUME if reading.paused else english.PAUSE,
             partial(self._write, self._board.set_paused, not reading.paused),
             kind="highlight" if reading.paused else "plain",
             icon="pause",
@@ -161,16 +163,21 @@ class BoardWindow(QWidget):
         undo = None
         if self._undoable:
             order, status = self._undoable
-            undo = Button(theme, f"Undo: #{order.number} {status}", partial(self._undo, order), icon="again")
+            undo = Button(
+                theme,
+                f"{english.UNDO}: #{order.number} {english.STATUSES[status].lower()}",
+                partial(self._undo, order),
+                icon="again",
+            )
         if theme.portrait:
             return column(gap, row(gap, *tabs), row(gap, undo, 1, pause))
         return row(gap, *tabs, 1, undo, pause)
 
     def _orders(self, theme: Theme) -> QWidget:
-        orders = self._reading.open if self._view == "Orders" else self._reading.finished
+        orders = self._reading.open if self._view == "open" else self._reading.finished
         if not orders:
             self._bar = None
-            words = "No orders are waiting" if self._view == "Orders" else "No orders were finished today"
+            words = english.NONE_WAITING if self._view == "open" else english.NONE_FINISHED
             return Label(theme, words, 52, colour=MUTED, centred=True)
         columns = max(1, (self.width() - theme.px(130)) // theme.px(_CARD_WIDTH))
         cards = (OrderCard(theme, order, now(), self._move) for order in orders)
@@ -187,12 +194,12 @@ class BoardWindow(QWidget):
             Tile(
                 capitalised(name),
                 partial(self._write, self._board.set_sold_out, name, name not in gone),
-                "Sold out" if name in gone else "",
+                english.SOLD_OUT if name in gone else "",
                 kind="highlight" if name in gone else "plain",
             )
             for name in names
         ]
         page = self._tiles.page if self._tiles else 0
-        self._tiles = Tiles(theme, "Tap what has run out; tap it again when it is back", tiles, (280, 88))
+        self._tiles = Tiles(theme, english.WHICH_SOLD_OUT, tiles, (280, 88))
         self._tiles.page = page
         return self._tiles

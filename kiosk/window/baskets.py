@@ -11,14 +11,12 @@ from PySide6.QtWidgets import QLayout, QWidget
 from dialogue import taps
 from dialogue.money import Currency
 from dialogue.turn import Basket, OrderLine
+from kiosk.window import english
 from kiosk.window.button import Button
 from kiosk.window.layout import Card, column, row
 from kiosk.window.scrolling import Arrows, keep_place, scrolling
 from kiosk.window.text import Label, Paragraph, capitalised
 from kiosk.window.theme import ALARM, MUTED, WHITE, Theme
-
-# From the viewer's left to right, in the agent's words.
-_PLACES = {1: ("Your order",), 2: ("On my right", "On my left"), 3: ("On my right", "In the middle", "On my left")}
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Particulars(Protocol):
 
 def particulars(line: Particulars) -> str:
     """The options of a line, and what is to be left out."""
-    return ", ".join([*line.options.values(), *(f"no {name}" for name in line.without)])
+    return ", ".join([*line.options.values(), *(english.WITHOUT.format(name) for name in line.without)])
 
 
 def price(currency: Currency, amount: Decimal | None) -> str:
@@ -49,8 +47,8 @@ def price(currency: Currency, amount: Decimal | None) -> str:
 
 def stepper(theme: Theme, count: Label, change: Callable[[int], None]) -> QLayout:
     count.setFixedWidth(theme.px(56))
-    fewer = Button(theme, "One fewer", partial(change, -1), icon="minus", shape="icon")
-    more = Button(theme, "One more", partial(change, 1), icon="plus", shape="icon")
+    fewer = Button(theme, english.FEWER, partial(change, -1), icon="minus", shape="icon")
+    more = Button(theme, english.ONE_MORE, partial(change, 1), icon="plus", shape="icon")
     return row(0, fewer, count, more)
 
 
@@ -61,16 +59,16 @@ class BasketCard(Card):
         gap = theme.px(10)
         area = scrolling(column(gap, *(self._line(index, line) for index, line in enumerate(basket.lines)), 1))
         self.bar = area.verticalScrollBar()
-        total = "" if basket.total is None else f"Total {counter.currency.format(basket.total)}"
+        total = "" if basket.total is None else english.TOTAL.format(counter.currency.format(basket.total))
         sum_up = row(gap, (Label(theme, total, 40, bold=True, height=80), 1), Arrows(theme, area))
         add_more = partial(counter.add_more, basket.talker)
         actions = row(
             gap,
-            Button(theme, "Add more", add_more, icon="plus", shape="icon" if narrow else "pill"),
-            None if narrow else Button(theme, "Undo", partial(self._tap, taps.phrase("undo"))),
-            (Button(theme, "That's all", partial(self._tap, taps.phrase("finish")), kind="strong"), 1),
+            Button(theme, english.ADD_MORE, add_more, icon="plus", shape="icon" if narrow else "pill"),
+            None if narrow else Button(theme, english.UNDO, partial(self._tap, taps.phrase("undo"))),
+            (Button(theme, english.FINISH, partial(self._tap, taps.phrase("finish")), kind="strong"), 1),
         )
-        allergies = f"Allergy: {', '.join(basket.allergies)}"
+        allergies = english.ALLERGY.format(", ".join(basket.allergies))
         layout = column(
             gap,
             Label(theme, title, 36 if narrow else 44, bold=True, colour=theme.strong, height=56),
@@ -102,7 +100,12 @@ class BasketCard(Card):
             return Card(theme, column(theme.px(6), words, below), theme.paper, 12)
         cost.setFixedWidth(theme.px(160))
         remove = Button(
-            theme, "Remove", partial(self._tap, taps.set_quantity(index, 0)), kind="danger", icon="cross", shape="icon"
+            theme,
+            english.REMOVE,
+            partial(self._tap, taps.set_quantity(index, 0)),
+            kind="danger",
+            icon="cross",
+            shape="icon",
         )
         words.setContentsMargins(theme.px(12), 0, 0, 0)
         return Card(theme, row(theme.px(12), (words, 1), steps, cost, remove), theme.paper, 12)
@@ -116,7 +119,7 @@ class BasketCard(Card):
 class Baskets(QWidget):
     def __init__(self, theme: Theme, baskets: Sequence[Basket], counter: Counter, earlier: QWidget | None) -> None:
         super().__init__()
-        titles = _PLACES.get(len(baskets)) or ("Order",) * len(baskets)
+        titles = english.PLACES.get(len(baskets)) or (english.ORDER,) * len(baskets)
         self.cards: dict[int, BasketCard] = {}
         for basket, title in zip(sorted(baskets, key=lambda basket: basket.azimuth or 0.0), titles, strict=True):
             card = self.cards[basket.talker] = BasketCard(theme, basket, title, counter, narrow=len(baskets) > 1)
@@ -125,20 +128,21 @@ class Baskets(QWidget):
                 card.resume(earlier.cards[basket.talker])
         cards = row(theme.px(14), *((card, 1) for card in self.cards.values()))
         join = partial(counter.tap, taps.phrase("together"), baskets[0].talker)
-        together = Button(theme, "We are together: make it one order", join, kind="soft") if len(baskets) > 1 else None
+        together = Button(theme, english.TOGETHER, join, kind="soft") if len(baskets) > 1 else None
         self.setLayout(column(theme.px(12), (cards, 1), together))
 
 
-def ticket(theme: Theme, number: int, total: str, how_to_pay: str | None) -> QWidget:
-    digits = Card(theme, row(0, Label(theme, str(number), 230, bold=True, centred=True)), theme.highlight, 10)
-    digits.setFixedSize(theme.px(520), theme.px(310))
-    lines = column(
-        theme.px(24),
-        1,
-        Label(theme, "Your order number", 52, bold=True, colour=theme.strong, centred=True, height=70),
-        row(0, 1, digits, 1),
-        Label(theme, f"Total {total}", 44, bold=True, centred=True, height=60) if total else None,
-        Label(theme, how_to_pay, 36, centred=True, height=100) if how_to_pay else None,
-        1,
-    )
-    return Card(theme, lines, WHITE, 36, theme.line)
+class Ticket(Card):
+    def __init__(self, theme: Theme, number: int, total: str, how_to_pay: str | None) -> None:
+        digits = Card(theme, row(0, Label(theme, str(number), 230, bold=True, centred=True)), theme.highlight, 10)
+        digits.setFixedSize(theme.px(520), theme.px(310))
+        lines = column(
+            theme.px(24),
+            1,
+            Label(theme, english.ORDER_NUMBER, 52, bold=True, colour=theme.strong, centred=True, height=70),
+            row(0, 1, digits, 1),
+            Label(theme, english.TOTAL.format(total), 44, bold=True, centred=True, height=60) if total else None,
+            Label(theme, how_to_pay, 36, centred=True, height=100) if how_to_pay else None,
+            1,
+        )
+        super().__init__(theme, lines, WHITE, 36, theme.line)

@@ -14,6 +14,7 @@ from dialogue.answers import Answer
 from dialogue.menu import Item
 from dialogue.site import Site
 from kiosk.events import Availability
+from kiosk.window import english
 from kiosk.window.baskets import price
 from kiosk.window.button import Button
 from kiosk.window.item_sheet import ItemSheet
@@ -24,19 +25,16 @@ from kiosk.window.tiles import Tile, Tiles
 
 _WIDE, _NARROW = (480, 104), (310, 130)
 _SUGGESTED = 6
-_HELP = {
-    "abilities": ("What can you do?", "help"),
-    "repeat": ("Say that again", "again"),
-    "stop": ("Stop talking", "pause"),
-    "louder": ("Louder", "plus"),
-    "quieter": ("Quieter", "minus"),
-    "slower": ("Slower", "left"),
-    "faster": ("Faster", "right"),
+_HELP_ICONS = {
+    "help": "person",
+    "abilities": "help",
+    "repeat": "again",
+    "stop": "pause",
+    "louder": "plus",
+    "quieter": "minus",
+    "slower": "left",
+    "faster": "right",
 }
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 @dataclass
@@ -56,48 +54,57 @@ class Browser:
         shown = [every[(start + index) % len(every)] for index in range(min(_SUGGESTED, len(every)))]
         if not shown:
             return self.menu() if self.site.menu.items else self.help()
-        tiles = [Tile(f"“{capitalised(words)}”", partial(self.tap, words), icon="talk") for words in shown]
-        return Tiles(self.theme, "Say it, or tap it", tiles, (480, 130))
+        tiles = [
+            Tile(english.QUOTED.format(capitalised(words)), partial(self.tap, words), icon="talk") for words in shown
+        ]
+        return Tiles(self.theme, english.SUGGESTIONS, tiles, (480, 130))
 
     def related(self, answer_id: str) -> QWidget:
         """Other questions on the topic of an answer."""
         topic = next((answer.topic for answer in self.site.answers if answer.id == answer_id), "")
         others = [answer for answer in self._current(self.site.topics.get(topic, ())) if answer.id != answer_id]
-        return self._answers("You can also ask", others) if topic and others else self.suggestions(0)
+        return self._answers(english.RELATED, others) if topic and others else self.suggestions(0)
 
     def topics(self) -> QWidget:
         topics = {name: now for name, answers in self.site.topics.items() if (now := self._current(answers))}
         if len(topics) == 1:
-            return self._answers("Questions", next(iter(topics.values())))
+            return self._answers(english.QUESTIONS, next(iter(topics.values())))
         tiles = []
         for name, answers in topics.items():
-            title = capitalised(name) or "Other"
+            title = capitalised(name) or english.OTHER
             listed = self._opening(self._answers, title, answers, self.topics)
-            tiles.append(Tile(title, listed, _counted(len(answers), "question"), kind="soft"))
-        return Tiles(self.theme, "What would you like to know?", tiles, _NARROW)
+            tiles.append(Tile(title, listed, english.questions(len(answers)), kind="soft"))
+        return Tiles(self.theme, english.WHICH_TOPIC, tiles, _NARROW)
 
     def menu(self) -> QWidget:
         categories = self.site.menu.categories
         if len(categories) == 1:
-            return self._items("Menu", self.site.menu.items, None)
+            return self._items(english.TABS["menu"], self.site.menu.items, None)
         tiles = []
         for name, items in categories.items():
-            title = capitalised(name) or "Other"
+            title = capitalised(name) or english.OTHER
             listed = self._opening(self._items, title, items, self.menu)
             picture = partial(self._picture, items)
-            tiles.append(Tile(title, listed, _counted(len(items), "choice"), kind="soft", picture=picture))
-        return Tiles(self.theme, self._menu_title("What would you like?"), tiles, _NARROW, self._menu_tools(None))
+            tiles.append(Tile(title, listed, english.choices(len(items)), kind="soft", picture=picture))
+        return Tiles(self.theme, self._menu_title(english.WHICH_CATEGORY), tiles, _NARROW, self._menu_tools(None))
 
     def help(self) -> QWidget:
-        person = Tile("Get a person", partial(self.tap, taps.phrase("help")), icon="person", kind="highlight")
-        tiles = [Tile(title, partial(self.tap, taps.phrase(key)), icon=icon) for key, (title, icon) in _HELP.items()]
-        return Tiles(self.theme, "How can we help?", [person, *tiles], _WIDE)
+        tiles = [
+            Tile(
+                english.HELP[key],
+                partial(self.tap, taps.phrase(key)),
+                icon=icon,
+                kind="highlight" if key == "help" else "plain",
+            )
+            for key, icon in _HELP_ICONS.items()
+        ]
+        return Tiles(self.theme, english.WHICH_HELP, tiles, _WIDE)
 
     def _opening(self, build: Callable[..., QWidget], *arguments: object) -> Callable[[], None]:
         return lambda: self.show(build(*arguments))
 
     def _back(self, to: Callable[[], QWidget] | None) -> list[QWidget]:
-        return [Button(self.theme, "Back", self._opening(to), icon="left")] if to else []
+        return [Button(self.theme, english.BACK, self._opening(to), icon="left")] if to else []
 
     @staticmethod
     def _current(answers: Sequence[Answer]) -> list[Answer]:
@@ -112,16 +119,18 @@ class Browser:
         self.tap(taps.answer(answer))
 
     def _menu_title(self, title: str) -> str:
-        return "We are not taking orders just now" if self.availability.paused else title
+        return english.PAUSED if self.availability.paused else title
 
     def _menu_tools(self, back: Callable[[], QWidget] | None) -> list[QWidget]:
-        allergy = Button(self.theme, "I have an allergy", self._opening(self._allergies), kind="danger", icon="warning")
+        allergy = Button(
+            self.theme, english.HAVE_ALLERGY, self._opening(self._allergies), kind="danger", icon="warning"
+        )
         return [*self._back(back), allergy]
 
     def _allergies(self) -> QWidget:
         tiles = [Tile(capitalised(name), partial(self.tap, taps.allergy(name))) for name in self.site.menu.allergens]
-        tiles.append(Tile("Something else: get a person", partial(self.tap, taps.phrase("help")), kind="highlight"))
-        return Tiles(self.theme, "What are you allergic to?", tiles, (310, 96), self._back(self.menu))
+        tiles.append(Tile(english.OTHER_ALLERGY, partial(self.tap, taps.phrase("help")), kind="highlight"))
+        return Tiles(self.theme, english.WHICH_ALLERGY, tiles, (310, 96), self._back(self.menu))
 
     def _items(self, title: str, items: Sequence[Item], back: Callable[[], QWidget] | None, page: int = 0) -> QWidget:
         def choose(item: Item) -> None:
@@ -138,7 +147,7 @@ class Browser:
         return Tile(
             capitalised(item.name),
             None if gone or self.availability.paused else choose,
-            "Sold out" if gone else price(self.site.currency, item.price),
+            english.SOLD_OUT if gone else price(self.site.currency, item.price),
             picture=partial(self._picture, [item]),
         )
 

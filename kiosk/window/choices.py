@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QSizePolicy
 
 from dialogue.turn import Choice
+from kiosk.window import english
 from kiosk.window.button import Button
 from kiosk.window.layout import Slot, grid, holding
 from kiosk.window.text import capitalised
@@ -34,7 +35,7 @@ class Choices(Slot):
         ]
         if len(shown) < len(choices):
             following = (start + len(shown)) % len(choices)
-            buttons.append(Button(theme, "More choices", partial(self.offer, choices, following), icon="right"))
+            buttons.append(Button(theme, english.MORE_CHOICES, partial(self.offer, choices, following), icon="right"))
         for button in buttons:
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.setFixedHeight(theme.px(100 if len(buttons) <= 4 else 80))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QSizePolicy
 from dialogue import taps
 from dialogue.menu import Group, Item, Option
 from dialogue.site import Site
+from kiosk.window import english
 from kiosk.window.baskets import stepper
 from kiosk.window.button import Button
 from kiosk.window.layout import Card, column, grid, row
@@ -49,7 +50,7 @@ class ItemSheet(Card):
         area = scrolling(column(gap, *map(self._group, site.menu.groups_for(item)), 1))
         foot = row(
             2 * gap,
-            Button(theme, "Back", back, icon="left"),
+            Button(theme, english.BACK, back, icon="left"),
             stepper(theme, self._count, self._change_quantity),
             (self._add, 1),
             Arrows(theme, area),
@@ -77,7 +78,7 @@ class ItemSheet(Card):
         button.setEnabled(option.name not in self._sold_out)
         button.setChecked(option.default and button.isEnabled())
         if not button.isEnabled():
-            button.detail = "Sold out"
+            button.detail = english.SOLD_OUT
         elif option.price:
             button.detail = "+" * (option.price > 0) + self._site.currency.format(option.price)
         self._buttons[option] = button
@@ -103,8 +104,10 @@ class ItemSheet(Card):
         parts = [self._item, *self._chosen()]
         total = self._quantity * max(Decimal(0), sum((part.price for part in parts if part.price), Decimal(0)))
         self._count.set_text(str(self._quantity))
-        self._add.setText("Add" if self._item.price is None else f"Add · {self._site.currency.format(total)}")
+        self._add.setText(
+            english.ADD if self._item.price is None else f"{english.ADD} · {self._site.currency.format(total)}"
+        )
         listed = ", ".join(dict.fromkeys(allergen for part in parts for allergen in part.allergens or ()))
         unknown = any(part.allergens is None for part in parts)
-        notes = [f"Contains {listed}." if listed else "", "Ask the staff about allergens." if unknown else ""]
-        self._allergens.setText(" ".join(filter(None, notes)) or "No allergens are listed.")
+        notes = [english.CONTAINS.format(listed) if listed else "", english.ALLERGENS_UNKNOWN if unknown else ""]
+        self._allergens.setText(" ".join(filter(None, notes)) or english.NO_ALLERGENS)

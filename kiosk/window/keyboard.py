@@ -7,14 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
+from kiosk.window import english
 from kiosk.window.button import Button
 from kiosk.window.layout import Card, Cell, column, row
 from kiosk.window.text import Label
 from kiosk.window.theme import MUTED, WHITE, Theme
 
 MAX_LENGTH = 200
-_ROWS = ("1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm,?")
-_PROMPT = "Type a question or an order"
 
 
 class Keyboard(QWidget):
@@ -22,16 +21,17 @@ class Keyboard(QWidget):
         super().__init__()
         self._theme, self._send = theme, send
         self.typed = ""
-        self._field = Label(theme, _PROMPT, 40, colour=MUTED, height=90)
+        self._field = Label(theme, english.TYPE_HERE, 40, colour=MUTED, height=90)
         gap = theme.px(10)
         keys: list[list[Cell]] = [
-            [(Button(theme, key, partial(self.append, key), shape="key", size=42), 1) for key in line] for line in _ROWS
+            [(Button(theme, key, partial(self.append, key), shape="key", size=42), 1) for key in line]
+            for line in english.KEYS
         ]
-        erase = Button(theme, "Erase", self._erase, kind="soft", icon="erase", shape="icon")
+        erase = Button(theme, english.ERASE, self._erase, kind="soft", icon="erase", shape="icon")
         erase.setAutoRepeat(True)
         keys[-1].append((erase, 1))
-        space = Button(theme, "Space", partial(self.append, " "), kind="soft")
-        enter = Button(theme, "Send", self._enter, kind="highlight", icon="tick", size=34)
+        space = Button(theme, english.SPACE, partial(self.append, " "), kind="soft")
+        enter = Button(theme, english.SEND, self._enter, kind="highlight", icon="tick", size=34)
         keys.append([(space, 7), (enter, 3)])
         lines: list[tuple[QLayout, int]] = [(row(gap, *line), 1) for line in keys]
         self.setLayout(column(gap, Card(theme, row(0, self._field), WHITE, 18, theme.strong), *lines))
@@ -62,4 +62,4 @@ class Keyboard(QWidget):
     def _show(self, typed: str) -> None:
         self.typed = typed
         self._field.colour = self._theme.ink if typed else MUTED
-        self._field.set_text(f"{typed}|" if typed else _PROMPT)
+        self._field.set_text(f"{typed}|" if typed else english.TYPE_HERE)

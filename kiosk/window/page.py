@@ -14,6 +14,7 @@ from PySide6.QtCore import QRect, QSize, Qt, QUrl
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QTextEdit, QWidget
 
+from kiosk.window import english
 from kiosk.window.layout import Card, column, row
 from kiosk.window.pictures import load_picture
 from kiosk.window.scrolling import Arrows, Dragging
@@ -124,9 +125,7 @@ def _link_card(theme: Theme, link: str) -> Card:
         code = None
     words = column(
         0,
-        Label(theme, "Scan with your phone", 32 if theme.portrait else 24, bold=True, centred=True, height=44)
-        if code
-        else None,
+        Label(theme, english.SCAN, 32 if theme.portrait else 24, bold=True, centred=True, height=44) if code else None,
         Label(theme, QUrl(link).host() or link, 26, colour=MUTED, centred=True, height=34),
     )
     parts = (

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPalette, QPixmap
@@ -14,7 +14,8 @@ from dialogue import taps
 from dialogue.site import Site
 from dialogue.turn import Basket, Choice, PlaceOrder
 from kiosk.events import Availability, Controls, Replied
-from kiosk.window.baskets import Baskets, Counter, price, ticket
+from kiosk.window import english
+from kiosk.window.baskets import Baskets, Counter, Ticket, price
 from kiosk.window.browsing import Browser
 from kiosk.window.button import Button, HeldButton
 from kiosk.window.choices import Choices
@@ -25,18 +26,10 @@ from kiosk.window.motion import Motion
 from kiosk.window.page import Page, as_markdown
 from kiosk.window.pictures import load_picture
 from kiosk.window.stage import Stage
-from kiosk.window.text import Label, capitalised
+from kiosk.window.text import Label
 from kiosk.window.theme import MUTED, Theme
 
-Tab: TypeAlias = Literal["Home", "Topics", "Menu", "My order", "Type", "Help"]
-_TABS: dict[Tab, str] = {
-    "Home": "home",
-    "Topics": "topics",
-    "Menu": "menu",
-    "My order": "basket",
-    "Type": "keyboard",
-    "Help": "help",
-}
+Tab: TypeAlias = Literal["home", "topics", "menu", "basket", "keyboard", "help"]  # each is also an icon
 
 
 @dataclass
@@ -62,13 +55,13 @@ class Screen(QWidget):
         self.panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._browser = Browser(theme, site, lambda text: controls.tap(text, visit.talker), self.panel.put)
         self._clock = Label(theme, "", 30, colour=MUTED, centred=True)
-        self._tabs = {
-            tab: Button(theme, tab, partial(self.open, tab), icon=icon, shape="stack", size=26)
-            for tab, icon in _TABS.items()
-            if {"Topics": site.answers, "Menu": site.menu.items, "My order": site.menu.items}.get(tab, True)
+        self._tabs: dict[Tab, Button] = {
+            tab: Button(theme, english.TABS[tab], partial(self.open, tab), icon=tab, shape="stack", size=26)
+            for tab in get_args(Tab)
+            if {"topics": site.answers, "menu": site.menu.items, "basket": site.menu.items}.get(tab, True)
         }
-        self.start_over = Button(theme, "Start over", kind="danger", icon="again", shape="stack", size=26)
-        self.talk = HeldButton(theme, "Hold to talk", kind="highlight", icon="microphone", size=40)
+        self.start_over = Button(theme, english.START_OVER, kind="danger", icon="again", shape="stack", size=26)
+        self.talk = HeldButton(theme, english.HOLD_TO_TALK, kind="highlight", icon="microphone", size=40)
         self.talk.pressed.connect(lambda: controls.hold_to_talk(True))
         self.talk.released.connect(lambda: controls.hold_to_talk(False))
         self.setPalette(QPalette(theme.paper, theme.paper))
@@ -110,12 +103,12 @@ class Screen(QWidget):
     def open(self, tab: Tab) -> None:
         browser = self._browser
         views: dict[Tab, Callable[[], QWidget]] = {
-            "Home": partial(browser.suggestions, 0),
-            "Topics": browser.topics,
-            "Menu": browser.menu,
-            "My order": self._baskets,
-            "Type": partial(Keyboard, self.theme, self._controls.type_text),
-            "Help": browser.help,
+            "home": partial(browser.suggestions, 0),
+            "topics": browser.topics,
+            "menu": browser.menu,
+            "basket": self._baskets,
+            "keyboard": partial(Keyboard, self.theme, self._controls.type_text),
+            "help": browser.help,
         }
         self._show(views[tab](), tab)
 
@@ -123,56 +116,51 @@ class Screen(QWidget):
         """Leave the visitor where they were."""
         if old.talk.isDown():
             self._controls.hold_to_talk(False)
-        if old.tab in self._tabs and old.tab != "Home":
+        if old.tab in self._tabs and old.tab != "home":
             self.open(old.tab)
         if self.keyboard and old.keyboard:
             self.keyboard.append(old.keyboard.typed)
 
     def attract(self, turn: int) -> None:
-        settings = self.site.settings
-        offer = " or ".join(
-            filter(
-                None,
-                ["ask me a question" * bool(self.site.answers), "order from the menu" * bool(self.site.menu.items)],
-            )
-        )
-        self.stage.bubble.say(
-            settings.welcome or f"Hello, I'm {settings.agent_name}! {capitalised(offer or 'talk to me')}."
-        )
-        self._show(self._browser.suggestions(turn), "Home")
+        """The welcome and one suggestion take turns in the bubble."""
+        site, settings = self.site, self.site.settings
+        said = settings.welcome or english.welcome(settings.agent_name, bool(site.answers), bool(site.menu.items))
+        if turn % 2 and site.suggestions:
+            said = english.TRY_SAYING.format(site.suggestions[turn // 2 % len(site.suggestions)])
+        self.stage.bubble.say(said)
+        self._show(self._browser.suggestions(turn), "home")
 
     def show_reply(self, replied: Replied, baskets_changed: bool) -> None:
         """The panel follows the conversation, but stays where it is for small talk and "louder"."""
         reply, baskets = replied.reply, self._visit.baskets
         self.stage.bubble.say(reply.text or "", reply.caption or "")
         self._show_choices()
-        ordering = baskets and (baskets_changed or reply.order or (reply.choices and self.tab in (None, "Home")))
+        ordering = baskets and (baskets_changed or reply.order or (reply.choices and self.tab in (None, "home")))
         too_long = not (ordering or self.stage.bubble.holds_it_all())
         if replied.order_number is not None and not baskets:
             placed = next((effect.basket.total for effect in reply.effects if isinstance(effect, PlaceOrder)), None)
             total = price(self.site.currency, placed)
-            self._show(ticket(self.theme, replied.order_number, total, self.site.settings.how_to_pay), None)
+            self._show(Ticket(self.theme, replied.order_number, total, self.site.settings.how_to_pay), None)
         elif reply.page or reply.link or too_long:
-            self._show(
-                Page(self.theme, reply.page or as_markdown(reply.text or ""), reply.link, self.site.folder), None
-            )
+            markdown = reply.page or as_markdown(reply.text or "")
+            self._show(Page(self.theme, markdown, reply.link, self.site.folder), None)
         elif ordering:
-            self.open("My order")
+            self.open("basket")
         elif reply.offer_touch:
-            self.open("Topics" if self.site.answers and not baskets else "Menu")
-        elif reply.answer and self.tab != "Topics":
+            self.open("topics" if self.site.answers and not baskets else "menu")
+        elif reply.answer and self.tab != "topics":
             self._show(self._browser.related(reply.answer), None)
-        elif self.tab == "My order" and not baskets:
-            self.open("Home")
+        elif (self.tab == "basket" and not baskets) or isinstance(self.panel.content, Ticket):
+            self.open("home")
 
     def show_baskets(self) -> None:
         """After they changed with nothing said."""
-        if self.tab == "My order":
-            self.open("My order" if self._visit.baskets else "Home")
+        if self.tab == "basket":
+            self.open("basket" if self._visit.baskets else "home")
         self._show_choices()
 
     def _show_choices(self) -> None:
-        if order := self._tabs.get("My order"):
+        if order := self._tabs.get("basket"):
             order.setEnabled(bool(self._visit.baskets))
         # A basket has its own button to finish, and beside the menu it would be taken for "add".
         finish = taps.phrase("finish") if self.tab else None
@@ -186,13 +174,11 @@ class Screen(QWidget):
 
     def show_availability(self, availability: Availability) -> None:
         self._browser.availability = availability
-        if self.tab == "Menu":
-            self.open("Menu")
+        if self.tab == "menu":
+            self.open("menu")
 
     def show_time(self, now: datetime) -> None:
-        self._clock.set_text(
-            f"{now:%a} {now.day} {now:%b} · {now.hour % 12 or 12}:{now:%M} {'am' if now.hour < 12 else 'pm'}"
-        )
+        self._clock.set_text(english.clock(now))
 
     def _baskets(self) -> QWidget:
         counter = Counter(self.site.currency, self._controls.tap, self._add_more)
@@ -200,7 +186,7 @@ class Screen(QWidget):
 
     def _add_more(self, talker: int) -> None:
         self._visit.talker = talker
-        self.open("Menu")
+        self.open("menu")
 
     def _show(self, view: QWidget, tab: Tab | None) -> None:
         self.tab = tab

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QScrollArea, QScrollBar, QSizePolicy, QWidget
 
+from kiosk.window import english
 from kiosk.window.button import Button
 from kiosk.window.layout import column, holding, row
 from kiosk.window.theme import Theme
@@ -53,8 +54,8 @@ class Arrows(QWidget):
     def __init__(self, theme: Theme, area: QAbstractScrollArea, upright: bool = False) -> None:
         super().__init__()
         self._bar = area.verticalScrollBar()
-        self._up = Button(theme, "Up", lambda: self._turn(-1), icon="up", shape="icon")
-        self._down = Button(theme, "Down", lambda: self._turn(1), kind="highlight", icon="down", shape="icon")
+        self._up = Button(theme, english.UP, lambda: self._turn(-1), icon="up", shape="icon")
+        self._down = Button(theme, english.DOWN, lambda: self._turn(1), kind="highlight", icon="down", shape="icon")
         self.setLayout((column if upright else row)(theme.px(10), self._up, self._down))
         policy = self.sizePolicy()
         policy.setRetainSizeWhenHidden(upright)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPain
 from PySide6.QtWidgets import QWidget
 
 from dialogue.site import Site
+from kiosk.window import english
 from kiosk.window.agent import Agent, Puppet
 from kiosk.window.layout import Card, column, row
 from kiosk.window.motion import Motion
@@ -25,7 +26,7 @@ class Bubble(QWidget):
         self.heard = self.said = ""
 
     def say(self, said: str, heard: str = "") -> None:
-        self.said, self.heard = said, f"“{capitalised(heard)}”" if heard else ""
+        self.said, self.heard = said, english.QUOTED.format(capitalised(heard)) if heard else ""
         self.setAccessibleName(said)
         self.update()
 

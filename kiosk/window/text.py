@@ -1,9 +1,10 @@
 """Plain text that wraps, and shrinks to fit its box. Nothing here ever reads text as markup."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPalette, QTextLayout
 from PySide6.QtWidgets import QLabel, QWidget
 
 from kiosk.window.theme import Theme
@@ -16,17 +17,17 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _wrap(text: str, metrics: QFontMetricsF, width: float, most: int) -> list[str]:
-    """Greedy lines. Stops once there are more than `most`, so that a long text costs no more than a short one."""
-    lines: list[str] = []
-    for word in text.split():
-        if lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width:
-            lines[-1] += f" {word}"
-        elif len(lines) > most:
-            break
-        else:
-            lines.append(word)
-    return lines
+def _wrap(text: str, font: QFont, width: float, most: int) -> list[str]:
+    """At most `most` lines, and then all that is left as one more."""
+    units = " ".join(text.split()).encode("utf-16-le", "replace")  # Qt counts in these
+    layout = QTextLayout(units.decode("utf-16-le"), font)
+    layout.beginLayout()
+    starts: list[int] = []
+    while len(starts) <= most and (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        starts.append(2 * line.textStart())
+    layout.endLayout()
+    return [units[start:end].decode("utf-16-le").strip() for start, end in pairwise([*starts, len(units)]) if units]
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def fit(theme: Theme, text: str, box: QRectF, size: int, bold: bool = False) -> 
     for trial in [*range(size, SMALLEST, -max(2, size // 16)), min(size, SMALLEST)]:
         font = theme.font(trial, bold)
         metrics, room = QFontMetricsF(font), int(box.height() / (font.pixelSize() * LEADING))
-        lines = _wrap(text, metrics, box.width(), max(room, 1))
+        lines = _wrap(text, font, box.width(), max(room, 1))
         if len(lines) <= room and all(metrics.horizontalAdvance(line) <= box.width() for line in lines):
             return Block(tuple(lines), font, whole=True)
     last = max(room, 1) - 1

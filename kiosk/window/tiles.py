@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from kiosk.window import english
 from kiosk.window.button import Button, Kind
 from kiosk.window.layout import Slot, column, grid, holding, row
 from kiosk.window.text import Label
@@ -45,8 +46,8 @@ class Tiles(QWidget):
         self._grid.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._count = Label(theme, "", 28, colour=MUTED, centred=True)
         self._count.setFixedWidth(theme.px(140))
-        self._previous = Button(theme, "Previous", lambda: self.turn_to(self.page - 1), icon="left", shape="icon")
-        self._next = Button(theme, "More", lambda: self.turn_to(self.page + 1), kind="highlight", icon="right")
+        self._previous = Button(theme, english.PREVIOUS, lambda: self.turn_to(self.page - 1), icon="left", shape="icon")
+        self._next = Button(theme, english.MORE, lambda: self.turn_to(self.page + 1), kind="highlight", icon="right")
         self._pager = holding(row(theme.px(8), self._previous, self._count, self._next))
         self._pager.hide()
         heading = Label(theme, title, 44, bold=True, colour=theme.strong, height=60)
@@ -79,5 +80,5 @@ class Tiles(QWidget):
         for index in range(filled):
             cells.setRowStretch(index, 1)
         self._grid.put(holding(cells))
-        self._count.set_text(f"{self.page + 1} of {pages}")
+        self._count.set_text(english.PAGE_OF.format(self.page + 1, pages))
         self._pager.setVisible(pages > 1)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from dialogue.site import Site
 from kiosk.events import (
-    Activity,
     ActivityChanged,
     Availability,
     Controls,
@@ -22,6 +21,7 @@ from kiosk.events import (
     Stopped,
     VisitEnded,
 )
+from kiosk.window import english
 from kiosk.window.motion import Motion
 from kiosk.window.screen import Screen, Visit
 from kiosk.window.theme import Theme
@@ -31,12 +31,6 @@ ABANDONED = 60.0  # seconds after the last touch or reply, unless an order is op
 SUGGESTION_TURN = 12.0
 _HEARTBEAT_MS = 250  # also lets Python run its signal handlers
 _TOUCHES = (QEvent.Type.MouseButtonPress, QEvent.Type.TouchBegin, QEvent.Type.KeyPress, QEvent.Type.Wheel)
-_STATUS: dict[Activity, str] = {
-    "idle": "Just start talking",
-    "listening": "Listening…",
-    "thinking": "Thinking…",
-    "speaking": "Speaking",
-}
 
 
 class VisitorWindow(QWidget):
@@ -49,7 +43,7 @@ class VisitorWindow(QWidget):
         self._availability = Availability()
         self._notices: dict[str, str] = {}
         self._visit = Visit()
-        self._touched = self._change_at = -math.inf
+        self._touched, self._change_at = -math.inf, time.monotonic() + SUGGESTION_TURN
         self._turn = 0
         self.motion = Motion(time.monotonic())
         self.view: Screen | None = None
@@ -66,8 +60,7 @@ class VisitorWindow(QWidget):
         if self.motion.activity == "speaking":
             self._change_at = max(self._change_at, now + LINGER)
         elif not self._visit.baskets and now >= self._change_at:
-            self._turn += 1
-            self._attract(self.view, now)
+            self._attract(self.view, now, self._turn + 1 if self.motion.attracting else 0)
 
     def _follow(self, event: Event) -> None:
         match event:
@@ -110,7 +103,7 @@ class VisitorWindow(QWidget):
         deaf = "microphone" in self._notices
         view.talk.setEnabled(not deaf)
         activity = self.motion.activity
-        view.stage.status.set_text("Please tap or type" if deaf and activity == "idle" else _STATUS[activity])
+        view.stage.status.set_text(english.DEAF if deaf and activity == "idle" else english.ACTIVITIES[activity])
 
     def _show_reply(self, view: Screen, replied: Replied) -> None:
         visit, reply = self._visit, replied.reply
@@ -129,10 +122,11 @@ class VisitorWindow(QWidget):
         """The goodbye or the order number stays a while; the baskets go at once."""
         self._visit.close()
         view.show_baskets()
-        if view.tab in (None, "Home"):
+        if view.tab in (None, "home"):
             self._change_at = min(self._change_at, time.monotonic() + LINGER)
 
-    def _attract(self, view: Screen, now: float) -> None:
+    def _attract(self, view: Screen, now: float, turn: int) -> None:
+        self._turn = turn
         self._visit.close()
         self._visit.replied, self._change_at = None, now + SUGGESTION_TURN
         self.motion.attracting, self.motion.azimuth = True, None
@@ -141,7 +135,7 @@ class VisitorWindow(QWidget):
     def _start_over(self) -> None:
         self._controls.end_visit()
         if self.view:
-            self._attract(self.view, time.monotonic())
+            self._attract(self.view, time.monotonic(), 0)
 
     def _rebuild(self, site: Site) -> None:
         old = self.view
@@ -186,6 +180,6 @@ class VisitorWindow(QWidget):
         if not self.view:
             return
         if not self.view.keyboard and event.text().strip() and event.text().isprintable():
-            self.view.open("Type")
+            self.view.open("keyboard")
         if self.view.keyboard:
             self.view.keyboard.press(event)

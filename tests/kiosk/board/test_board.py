@@ -75,7 +75,7 @@ def test_a_new_order_appears_by_itself_and_chimes_once(qtbot, window, database, 
         "2\N{MULTIPLICATION SIGN}",
         "Latte",
         "large, no sugar",
-        "ALLERGY: nuts",
+        "ALLERGY: NUTS",
         "7 min ago",
         "£7.00",
     } <= words(window)

@@ -35,11 +35,11 @@ def test_the_scale_follows_the_screen_either_way_up():
     assert Theme.fitted(Colours(), QSize(540, 1200)) == Theme(Colours(), 0.5, portrait=True)
 
 
-@given(text=st.text("abcW <>&\n", max_size=400), width=st.integers(80, 900), height=st.integers(40, 400))
+@given(text=st.text("abcW <>&\n-駅😀", max_size=400), width=st.integers(80, 900), height=st.integers(40, 400))
 def test_text_never_leaves_its_box(qapp, text, width, height):
     block = fit(Theme(Colours()), text, QRectF(0, 0, width, height), 46)
     assert block.width <= width + 1
     assert block.height <= height
     assert block.font.pixelSize() >= SMALLEST
     if block.whole:
-        assert " ".join(block.lines) == " ".join(text.split())
+        assert "".join(block.lines).replace(" ", "") == "".join(text.split())

@@ -64,6 +64,8 @@ def test_a_whole_order_by_touch(window, engine):
     assert (basket.total, basket.allergies) == (Decimal("16.50"), ("nuts",))
     assert {"Your order number", "1", "Total £16.50"} <= set(words(window))
     assert not buttons(window, "My order")[0].isEnabled()
+    engine.say("hello")
+    assert "Your order number" not in words(window)
 
 
 def test_a_required_option_is_asked_for_with_buttons(window):
@@ -136,7 +138,7 @@ def test_three_misunderstandings_open_the_topics(window, engine):
     for _ in range(3):
         engine.type_text("can you explain quantum chromodynamics")
     settle()
-    assert window.view.tab == "Topics"
+    assert window.view.tab == "topics"
 
 
 def test_start_over_leaves_nothing_for_the_next_visitor(window, engine):
@@ -184,9 +186,9 @@ def test_browsing_holds_off_the_attract_loop_until_it_is_abandoned(window, engin
     tap(window, "Menu")
     assert engine.touches == 1
     wait(window, ABANDONED - 2)
-    assert window.view.tab == "Menu"
+    assert window.view.tab == "menu"
     wait(window, ABANDONED + 1)
-    assert window.view.tab == "Home"
+    assert window.view.tab == "home"
 
 
 def test_the_attract_loop_suggests_every_question_in_turn(window, engine, folder):
@@ -199,6 +201,7 @@ def test_the_attract_loop_suggests_every_question_in_turn(window, engine, folder
         wait(window, (turn + 1) * (SUGGESTION_TURN + 1))
         seen |= {button.text().strip("“”") for button in buttons(window, "“")}
     assert seen == set(suggestions)
+    assert said(window) == "Try saying “Question 1?”"
 
 
 def test_a_suggestion_can_be_tapped(window):
