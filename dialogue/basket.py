@@ -134,7 +134,9 @@ class Editor:
             return self._add(edit, request) if starts_order else replace(edit, absent=True)
         if request.quantity == 0:
             return self._remove(edit, replace(request, quantity=None))
-        for index in found if request.every else found[:1]:
+        wanted = [option for wish in request.wishes for option in wish.options]
+        suited = [index for index in found if not wanted or any(fits(o, edit.lines[index].item) for o in wanted)]
+        for index in sorted(suited, reverse=True) if request.every and suited else found[:1]:
             line = edit.lines[index]
             if request.share and request.share < line.quantity:
                 rest = replace(line, quantity=line.quantity - request.share)

@@ -1,11 +1,12 @@
 """A sentence encoder on ONNX Runtime, which remembers on disk the vector of each example."""
 
 import hashlib
+import re
 import sqlite3
 import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,41 +17,57 @@ from dialogue.errors import SiteError
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MOST_TOKENS = 64
+_LAYER_OUTPUT = re.compile(r"layer\.\d+/output/LayerNorm/(?:Add_1|LayerNormalization)$")
 
 Vectors = NDArray[np.float32]
+_Stored = NDArray[np.float16]
 
 
 class Encoder:
+    """Gives each text two vectors: the last layer's, for its meaning, and the upper middle layers', for its form.
+
+    The second tells "how do I" from "why did you", which the first is trained to ignore.
+    """
+
     def __init__(self, model: Path, tokenizer: Path, cache_folder: Path) -> None:
+        import onnx
         import onnxruntime
         from tokenizers import Tokenizer
 
+        graph = onnx.load(model)
+        layers = [node.output[0] for node in graph.graph.node if _LAYER_OUTPUT.search(node.name)]
+        inner = layers[len(layers) // 2 : -1]
+        graph.graph.output.extend(onnx.helper.make_empty_tensor_value_info(name) for name in inner)
+        last = graph.graph.output[0].name
+        self._outputs = [last, *(inner or [last])]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(graph.SerializeToString(), options, ["CPUExecutionProvider"])
         self._inputs = [entry.name for entry in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
-        identity = hashlib.sha256(f"{model.resolve()} {model.stat().st_size}".encode()).hexdigest()[:16]
-        self._store = cache_folder / "embeddings" / f"{identity}.sqlite"
-        self._known: dict[str, Vectors] = {}
-        self.encode = lru_cache(maxsize=16)(self._encode)
+        identity = repr((model.resolve(), model.stat().st_mtime_ns, self._outputs))
+        self._store = cache_folder / "embeddings" / f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.sqlite"
+        self._known: dict[str, _Stored] = {}
 
-    def _encode(self, text: str) -> Vectors:
+    def encode(self, text: str) -> Vectors:
+        """(2, dimension)."""
+        return self._encode(text).astype(np.float32)
+
+    def _encode(self, text: str) -> _Stored:
         """One sentence a run: a quantised model scales a batch as a whole, so neighbours would change the result."""
         encoding = self._tokenizer.encode(text)
-        ids = np.array([[i for i, real in zip(encoding.ids, encoding.attention_mask, strict=True) if real]])
-        ids = ids[:, :_MOST_TOKENS].astype(np.int64)
+        ids = np.array([encoding.ids[: min(sum(encoding.attention_mask), _MOST_TOKENS)]], np.int64)
         feeds = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vector: Vectors = self._session.run(None, {name: feeds[name] for name in self._inputs})[0][0].mean(0)
-        return (vector / np.linalg.norm(vector)).astype(np.float16).astype(np.float32)
+        last, *inner = self._session.run(self._outputs, {name: feeds[name] for name in self._inputs})
+        return np.array([last[0].mean(0), np.mean(inner, axis=(0, 1, 2))], np.float16)
 
     def encode_examples(self, texts: Sequence[str]) -> Vectors:
-        """(text, dimension), of unit length. Only texts that were never seen are computed."""
+        """(text, 2, dimension). Only texts that were never seen are computed."""
         if missing := set(texts) - self._known.keys():
             with suppress(OSError, sqlite3.Error):  # without the store it is only slower
                 self._fill_from_store(missing)
             self._known |= {text: self._encode(text) for text in missing - self._known.keys()}
-        return np.stack([self._known[text] for text in texts])
+        return np.array([self._known[text] for text in texts], np.float32)
 
     def _fill_from_store(self, missing: set[str]) -> None:
         from rich.console import Console
@@ -61,14 +78,14 @@ class Encoder:
             store.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
             for text in missing:
                 for (stored,) in store.execute("SELECT vector FROM vectors WHERE text = ?", (text,)):
-                    self._known[text] = np.frombuffer(stored, np.float16).astype(np.float32)
+                    self._known[text] = np.frombuffer(stored, np.float16).reshape(2, -1)
             new = list(missing - self._known.keys())
             batches = [new[start : start + 500] for start in range(0, len(new), 500)]
             console = Console(stderr=True)
             for batch in track(batches, "Learning the questions", console=console, disable=len(batches) < 4):
                 self._known |= {text: self._encode(text) for text in batch}
                 with store:
-                    rows = [(text, self._known[text].astype(np.float16).tobytes()) for text in batch]
+                    rows = [(text, self._known[text].tobytes()) for text in batch]
                     store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
 
 

@@ -40,6 +40,11 @@ def belief(heard: Sequence[Heard]) -> float:
     return sum(alternative.probability for alternative in heard)
 
 
+def _unconfirmed(guest: Guest) -> Guest:
+    """A yes counts only straight after the read-back."""
+    return replace(guest, pending=None) if guest.pending and guest.pending.kind == "confirm" else guest
+
+
 @dataclass(frozen=True)
 class Exchange:
     script: Script
@@ -70,7 +75,7 @@ class Exchange:
     def found(self) -> Found:
         if not (self.script.site.answers and self.query):
             return Found()
-        return self.load_guide().find(self.query, self.words.now.date(), self.visit.subject, self.addressed)
+        return self.load_guide().find(self.query, self.words.now.date(), self.visit.last_answer, self.addressed)
 
     def serve(self, guest: Guest) -> Served:
         best = self.heard[0]
@@ -152,7 +157,13 @@ class Exchange:
     def _answer(self, guest: Guest) -> Served:
         answers = self.found.answers
         if len(answers) == 1:
-            return self._resume(guest, give(self.script, answers[0], self.words.child))
+            other = self.found.runner_up
+            instead = (
+                (Choice(self.script.say("did_you_mean", choices=other.title.rstrip("?")), taps.answer(other)),)
+                if other
+                else ()
+            )
+            return self._resume(guest, replace(give(self.script, answers[0], self.words.child), choices=instead))
         choices = tuple(
             Candidate(a.title, frozenset(normalise(" ".join((a.title, *a.questions))).split()), answer=a.id)
             for a in answers
@@ -176,7 +187,7 @@ class Exchange:
         pending = guest.pending
         if pending and pending.kind == "confirm":
             guest, question = self.waiter.read_back(guest)
-        elif pending and any(choice.edit for choice in (*pending.candidates, pending.on_yes) if choice):
+        elif pending and any(choice.edit for choice in pending.candidates):
             guest, question = ask(guest, pending)
         elif guest.lines:
             guest, question = self.waiter.go_on(guest)
@@ -196,7 +207,7 @@ class Exchange:
         if self.visit.prompted:
             return self._resume(guest, Reply(say("okay")))
         if not pending:
-            if guest.lines and not yes:
+            if guest.lines:
                 return self.waiter.read_back(guest)
             return guest, Reply(say("how_can_i_help" if yes else "okay"))
         if pending.kind != "more" and (self.contested or belief(self.heard) < FIRM_BELIEF):
@@ -238,8 +249,11 @@ class Exchange:
             case "goodbye":
                 return Guest(guest.talker), Reply(say(key), gesture="wave", effects=(EndVisit(),))
             case "help":
-                return guest, Reply(say(key), gesture="nod", effects=(AlertStaff(self.heard[0].text),))
+                return _unconfirmed(guest), Reply(say(key), gesture="nod", effects=(AlertStaff(self.heard[0].text),))
+            case "wait":
+                return _unconfirmed(guest), Reply(say(key))
             case "stop":
+                guest = _unconfirmed(guest)
                 return guest, Reply(say(key) or None, effects=(AdjustVoice("stop"),), choices=buttons(guest))
             case "louder" | "quieter" | "slower" | "faster":
                 return self._resume(guest, Reply(say(key), effects=(AdjustVoice(key),)))

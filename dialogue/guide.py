@@ -11,14 +11,16 @@ from dialogue.encoder import load_encoder
 from dialogue.english import cues
 from dialogue.english.text import normalise
 from dialogue.errors import SiteError
-from dialogue.matcher import Match, Matcher, Query
+from dialogue.matcher import Matcher, Query
 from dialogue.script import Script
 from dialogue.site import Site
 from dialogue.turn import Reply
 
 _STRICTNESS = {"lenient": -0.08, "normal": 0.0, "strict": 0.08}
 _OVERHEARD = 0.12  # how much better speech must match when it has not the form of a question
-_TOO_CLOSE = 0.01
+_PLAUSIBLE = 0.3  # the score from which a runner-up is offered
+_TOO_CLOSE = 0.02  # a lead that is smaller than this is asked about
+_FOLLOW_UP = 0.7
 _SAME_THING = 0.75  # likeness from which a sentence is another wording of an example
 
 
@@ -26,6 +28,7 @@ _SAME_THING = 0.75  # likeness from which a sentence is another wording of an ex
 class Found:
     answers: tuple[Answer, ...] = ()  # two where they are too close to call
     likeness: float = 0.0  # to the nearest example, from 0 to 1
+    runner_up: Answer | None = None
 
     @property
     def verbatim(self) -> bool:
@@ -37,39 +40,42 @@ class Guide:
         self._site = site
         self._phrase_keys = phrase_keys
         encoder = load_encoder(site.settings.sentence_encoder, site.folder, cache) if site.answers else None
-        self.matcher = Matcher([answer.questions for answer in site.answers], encoder)
+        self._matcher = Matcher([(*answer.questions, answer.id, answer.title) for answer in site.answers], encoder)
+        self._threshold = self._matcher.calibrate() + _STRICTNESS[site.settings.strictness] if site.answers else 0.0
         self._phrases = Matcher([site.phrases[key].examples for key in phrase_keys], encoder)
         self._dated = [(i, answer) for i, answer in enumerate(site.answers) if answer.first_day or answer.last_day]
         self._exact: dict[str, list[Answer]] = {}
         for answer in site.answers:
-            for question in answer.questions:
-                self._exact.setdefault(normalise(question), []).append(answer)
+            for question in set(map(normalise, answer.questions)):
+                self._exact.setdefault(question, []).append(answer)
 
-    def exact(self, text: str, today: date) -> Answer | None:
-        """Of several with the same question, one that is limited to these days goes first."""
+    def exact(self, text: str, today: date) -> tuple[Answer, ...]:
+        """The answers that have this very question. One that is limited to these days overrides the others."""
         holding = [answer for answer in self._exact.get(normalise(text), ()) if answer.holds_on(today)]
-        return max(holding, key=lambda answer: bool(answer.first_day or answer.last_day), default=None)
+        return tuple([answer for answer in holding if answer.first_day or answer.last_day] or holding)[:2]
 
-    def find(self, query: Query, today: date, subject: str, addressed: bool) -> Found:
-        if answer := self.exact(query[0][0], today):
-            return Found((answer,), 1.0)
+    def find(self, query: Query, today: date, last: Answer | None, addressed: bool) -> Found:
+        if answers := self.exact(query[0][0], today):
+            return Found(answers, 1.0)
         found = self._find(query, today, addressed)
-        filled = [(text, weight) for said, weight in query if subject and (text := cues.with_subject(said, subject))]
-        if filled and (follow_up := self._find(filled, today, addressed)).answers:
-            on_subject = subject_of(follow_up.answers[0]) == subject
-            # The subject's own words match its answers, so the rest must match too.
-            if follow_up.verbatim and (on_subject or not found.verbatim):
-                return follow_up
-        return found
+        if not last or not (completed := cues.complete(query[0][0], normalise(last.questions[0]), _subject(last))):
+            return found
+        follow_up = self._find([(completed, 1.0)], today, addressed=True)
+        # The subject's own words match its answers, so the whole must be close to an example.
+        if follow_up.likeness < _FOLLOW_UP:
+            return found
+        names_its_own = found.verbatim and cues.shares_a_word(query[0][0], _subject(found.answers[0]))
+        return found if names_its_own and not cues.is_elliptic(query[0][0]) else follow_up
 
     def _find(self, query: Query, today: date, addressed: bool) -> Found:
-        matches = self.matcher.rank(query, [index for index, answer in self._dated if not answer.holds_on(today)])
-        needed = _STRICTNESS[self._site.settings.strictness] + (0 if addressed else _OVERHEARD)
-        if not matches or matches[0].confidence < needed:
+        matches = self._matcher.rank(query, [index for index, answer in self._dated if not answer.holds_on(today)])
+        if not matches or matches[0].confidence < self._threshold + (0 if addressed else _OVERHEARD):
             return Found()
         best = matches[0]
-        close: list[Match] = [match for match in matches[:2] if best.score - match.score < _TOO_CLOSE]
-        return Found(tuple(self._site.answers[match.index] for match in close), best.likeness)
+        rivals = [match for match in matches[1:2] if match.score > _PLAUSIBLE]
+        tied = [self._site.answers[match.index] for match in rivals if best.score - match.score < _TOO_CLOSE]
+        also = next((self._site.answers[match.index] for match in rivals), None)
+        return Found((self._site.answers[best.index], *tied), best.likeness, also)
 
     def phrase(self, query: Query, likeness: float) -> str | None:
         """The built-in phrase that the words are another wording of, if it is nearer than `likeness`."""
@@ -78,7 +84,7 @@ class Guide:
         return self._phrase_keys[matches[0].index] if near else None
 
 
-def subject_of(answer: Answer) -> str:
+def _subject(answer: Answer) -> str:
     named = [word for word in normalise(answer.questions[0]).split() if word not in cues.STOP_WORDS]
     return normalise(answer.subject) or " ".join(named)
 

@@ -53,7 +53,9 @@ def _day_key(day: str) -> str:
         yearly = len(day) == len("12-25")
         return date.fromisoformat(f"2000-{day}" if yearly else day).isoformat()[-len(day) if yearly else 0 :]
     except ValueError:
-        raise ValueError(f'"{day}" is neither a weekday nor a date such as 2030-12-25, or 12-25 for every year') from None
+        raise ValueError(
+            f'"{day}" is neither a weekday nor a date such as 2030-12-25, or 12-25 for every year'
+        ) from None
 
 
 def _spans(day: str, written: str) -> Spans:

@@ -26,6 +26,7 @@ class Kind(Enum):
     ANOTHER = auto()
     MORE = auto()
     AND = auto()
+    OR = auto()
     WITH = auto()
     WITHOUT = auto()
     ONTO = auto()
@@ -63,6 +64,7 @@ _FUNCTION_WORDS: Mapping[Kind, Iterable[str]] = {
     Kind.ANOTHER: english.ANOTHER,
     Kind.MORE: english.MORE,
     Kind.AND: english.AND,
+    Kind.OR: english.OR,
     Kind.WITH: english.WITH,
     Kind.WITHOUT: english.WITHOUT,
     Kind.ONTO: english.ONTO,
@@ -108,13 +110,16 @@ class Lexicon:
         named = [(name, entry) for entry in entries for name in names_of(entry)]
         self._add([(normalise(entry.name), entry) for entry in entries], firm=True)
         self._add(named, firm=True)
+        plurals = {plural(normalise(item.name)) for item in menu.items}
         self._add([(variant, entry) for name, entry in named for variant in english.spoken_variants(name)], firm=True)
+        categories = [(name, item) for item in menu.items for name in english.category_names(normalise(item.category))]
+        self._add([(name, item) for name, item in categories if name not in plurals], vague=True)
         self._add([(variant, entry) for name, entry in named for variant in english.loose_variants(name)])
         self._add([(respelt[name], entry) for name, entry in named if name in respelt])
         shortened = [(english.short_name(name, e.group), e) for name, e in named if isinstance(e, Option)]
         self._add([(said, entry) for name, entry in shortened if name for said in english.spoken_variants(name)])
         families = [(english.head_noun(normalise(item.name)), item) for item in menu.items]
-        families += [(normalise(item.category), item) for item in menu.items if item.category]
+        families += categories
         families += [(english.head_noun(name), item) for name, item in families if name]
         self._add([(form(name), item) for name, item in families for form in (str, singular, plural)], vague=True)
         for group in menu.groups:

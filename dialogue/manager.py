@@ -1,8 +1,8 @@
 """The dialogue manager. Its steps are pure: (visit, words) gives (visit, reply), with effects as data."""
 
+import functools
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -15,7 +15,7 @@ from dialogue.english.speech import Pronouncer
 from dialogue.english.text import normalise
 from dialogue.exchange import Exchange, belief, likeliest
 from dialogue.grammar import order_automaton
-from dialogue.guide import Guide, subject_of
+from dialogue.guide import Guide
 from dialogue.meaning import Heard, Interpreter, Said
 from dialogue.requests import Parse
 from dialogue.script import Script
@@ -30,22 +30,18 @@ MISSES_BEFORE_TOUCH = 3
 MOST_CHARACTERS = 1_000
 _MOST_ALTERNATIVES = 20
 
-Hint = Literal["too quiet", "clipped", "too many talkers", "not stored"]
+Hint = Literal["too quiet", "clipped", "too many talkers"]
 
 
 class Dialogue:
     def __init__(self, site: Site, cache: Path) -> None:
         self.site = site
-        self._cache = cache
         self._interpreter = Interpreter(site)
         self._pronounce = Pronouncer(site.currency, site.pronunciations)
-        self._subjects = {answer.id: answer for answer in site.answers}
-        if site.answers:
-            self._guide.matcher.prepare()
-
-    @cached_property
-    def _guide(self) -> Guide:
-        return Guide(self.site, self._interpreter.keys, self._cache)
+        self._answers = {answer.id: answer for answer in site.answers}
+        self._load_guide = functools.cache(lambda: Guide(site, self._interpreter.keys, cache))
+        if site.answers:  # otherwise it is needed late or never
+            self._load_guide()
 
     def start(self) -> Visit:
         return Visit()
@@ -64,7 +60,7 @@ class Dialogue:
         if not best:
             return visit, self._finish(visit, Reply(None, understood="no", addressed=False))
         contested = belief([h for h in heard if h not in best and h.meaning is not None]) > DOUBT
-        guest, reply = Exchange(script, lambda: self._guide, visit, words, best, contested).serve(seen(guest, words))
+        guest, reply = Exchange(script, self._load_guide, visit, words, best, contested).serve(seen(guest, words))
         reply = replace(reply, heard=reply.heard or best[0].text)
         if not reply.addressed:
             return visit, self._finish(visit, reply)
@@ -106,9 +102,9 @@ class Dialogue:
         effects = tuple(effect for effect in reply.effects if not isinstance(effect, EndVisit))
         if leaves and not any(other.lines for other in others):
             return Visit(), replace(reply, effects=(*effects, EndVisit()))
-        subject = subject_of(self._subjects[reply.answer]) if reply.answer in self._subjects else visit.subject
+        answer = self._answers.get(reply.answer or "", visit.last_answer)
         guests = others if leaves else (*others, guest)
-        return Visit(guests, at, None if leaves else remembered, subject, misses), replace(reply, effects=effects)
+        return Visit(guests, at, None if leaves else remembered, answer, misses), replace(reply, effects=effects)
 
     def _finish(self, visit: Visit, reply: Reply) -> Reply:
         return replace(reply, speech=reply.text and self._pronounce(reply.text), baskets=visit.baskets())

@@ -1,31 +1,126 @@
-"""Ranks answers by how well their examples match a question."""
+"""Ranks answers for a question by kernel ridge regression over its nearest examples.
 
-from collections.abc import Sequence
+Nothing is trained ahead, so an edit takes effect at once, and the cost of a question hardly grows with the site.
+Off-topic sentences stand among the examples as ones that belong to no answer.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from dialogue.encoder import Encoder
-from dialogue.english.text import normalise
+import numpy as np
+from numpy.typing import NDArray
 
-Query = Sequence[tuple[str, float]]
+from dialogue.encoder import Encoder, Vectors
+from dialogue.english.off_topic import OFF_TOPIC
+from dialogue.english.text import normalise
+from dialogue.word_vectors import WordVectors
+
+Query = Sequence[tuple[str, float]]  # normalised alternatives, with their probabilities
+
+_MEANING, _FORM, _WORDS = 0.58, 0.27, 0.15  # shares of the similarity
+_NEIGHBOURS = 200
+_SHARPNESS = 2.2
+_RIDGE = 0.05
+_TOPICAL = 0.5  # how much the other answers' scores add to the confidence: they show that the topic is the site's
+_ON_TOPIC = 0.65  # an off-topic sentence that is this like an example is not off topic for this site
+_PROBES = 50
+_DEVIATIONS, _SHARE_OF_OWN = 1.3, 0.55
+_MARGIN, _MARGIN_BY_WORDS = 0.125, 0.05
+_CONFUSABLE = 0.88
+_BLOCK = 500
+_NO_ANSWER = -1
 
 
 @dataclass(frozen=True)
 class Match:
-    index: int
-    score: float
-    confidence: float
-    likeness: float
+    index: int  # of the answer
+    score: float  # about 1 for one of its own examples, and 0 for something unrelated
+    confidence: float  # that the site covers the question
+    likeness: float  # to the answer's nearest example, at most 1
 
 
 class Matcher:
     def __init__(self, examples: Sequence[Sequence[str]], encoder: Encoder | None) -> None:
-        self._examples = [[set(normalise(text).split()) for text in texts] for texts in examples]
+        own = [(text, i) for i, texts in enumerate(examples) for text in dict.fromkeys(map(normalise, texts)) if text]
+        texts = [*(text for text, _ in own), *OFF_TOPIC]
+        self._texts = texts
+        self._encoder = encoder
+        self._owners = np.array([*(index for _, index in own), *[_NO_ANSWER] * len(OFF_TOPIC)])
+        self._word_vectors = WordVectors(texts)
+        self._words_share = _WORDS if encoder else 1.0
+        states = encoder.encode_examples(texts) if encoder else np.zeros((len(texts), 2, 0), np.float32)
+        self._usual_form = states[len(own) :, 1].mean(0)
+        self._dense, self._sparse = self._join(states), self._word_vectors(texts)
+        nearest = self._similarity(slice(len(own), None), slice(len(own))).max(axis=1, initial=0)
+        self._usable = np.concatenate([np.ones(len(own), bool), nearest < _ON_TOPIC])
 
-    def prepare(self) -> None:
-        pass
+    def _join(self, states: Vectors) -> Vectors:
+        """(text, 2, dimension) as one vector each, whose dot products are the encoder's share of the similarity."""
+        states[:, 1] -= self._usual_form
+        lengths = np.sqrt(np.einsum("tkd,tkd->tk", states, states)).clip(1e-9)
+        states *= (np.sqrt([_MEANING, _FORM]) / lengths)[..., None]
+        return states.reshape(len(states), -1)
+
+    def _similarity(self, rows: slice | NDArray[np.intp], columns: slice | NDArray[np.intp]) -> Vectors:
+        words = (self._sparse[rows] @ self._sparse[columns].T).toarray()
+        similarity: Vectors = self._dense[rows] @ self._dense[columns].T + self._words_share * words
+        return similarity
 
     def rank(self, query: Query, excluded: Sequence[int] = ()) -> list[Match]:
-        said = set(query[0][0].split())
-        scores = [max(len(said & words) / len(said | words) for words in texts) for texts in self._examples]
-        matches = [Match(i, score, score - 0.5, score) for i, score in enumerate(scores) if i not in excluded]
-        return sorted(matches, key=lambda match: -match.score)[:3]
+        """The best three answers. The alternatives count by their probability."""
+        texts = [text for text, _ in query]
+        weights = np.array([weight for _, weight in query], np.float32)
+        weights /= weights.sum()
+        similarity = self._words_share * (self._sparse @ (weights @ self._word_vectors(texts)))
+        if self._encoder:
+            similarity += self._dense @ (weights @ self._join(np.stack([self._encoder.encode(text) for text in texts])))
+        return self._rank(similarity, self._usable & ~np.isin(self._owners, excluded))
+
+    def _rank(self, similarity: Vectors, usable: NDArray[np.bool_]) -> list[Match]:
+        candidates = np.flatnonzero(usable)
+        near = candidates[np.argsort(-similarity[candidates])[:_NEIGHBOURS]]
+        gram = np.exp(_SHARPNESS * (self._similarity(near, near) - 1)) + _RIDGE * np.eye(len(near), dtype=np.float32)
+        votes = np.linalg.solve(gram, np.exp(_SHARPNESS * (similarity[near] - 1)))
+        owners = self._owners[near]
+        answered = owners != _NO_ANSWER
+        answers, nearest, places = np.unique(owners[answered], return_index=True, return_inverse=True)
+        scores = np.bincount(places, votes[answered])
+        likeness, topical = similarity[near][answered][nearest], _TOPICAL * scores.sum()
+        return [
+            Match(int(answers[i]), float(scores[i]), float(scores[i] + topical), float(likeness[i]))
+            for i in np.argsort(-scores)[:3]
+        ]
+
+    def _left_out(self, rows: NDArray[np.intp]) -> list[list[Match]]:
+        """How examples would be ranked if the site did not have them."""
+        everything = np.arange(len(self._owners))
+        similarities = self._similarity(rows, slice(None))
+        return [self._rank(row, self._usable & (everything != i)) for i, row in zip(rows, similarities, strict=True)]
+
+    def calibrate(self) -> float:
+        """The confidence that a question needs on this site.
+
+        It lies above what off-topic sentences reach, which grows with the site's breadth, and not far below what
+        the site's own examples reach when left out, which grows with the number of examples to an answer.
+        """
+
+        def confidences(rows: NDArray[np.intp]) -> list[float]:
+            return [matches[0].confidence if matches else 0.0 for matches in self._left_out(rows)] or [0.0]
+
+        own = np.flatnonzero(self._owners != _NO_ANSWER)
+        by_chance = confidences(np.flatnonzero(self._usable & (self._owners == _NO_ANSWER)))
+        by_right = confidences(own[:: 1 + len(own) // _PROBES])
+        above_chance = (
+            np.mean(by_chance) + _DEVIATIONS * np.std(by_chance) + (_MARGIN if self._encoder else _MARGIN_BY_WORDS)
+        )
+        return float(max(above_chance, _SHARE_OF_OWN * np.median(by_right)))
+
+    def confusions(self) -> Iterator[list[tuple[str, int]]]:
+        """Pairs of examples that are nearly the same though their answers differ, each with its answer."""
+        own = int(np.sum(self._owners != _NO_ANSWER))
+        for start in range(0, own, _BLOCK):
+            rows = slice(start, min(start + _BLOCK, own))
+            similarity = self._similarity(rows, slice(rows.stop))
+            similarity[self._owners[rows, None] <= self._owners[: rows.stop]] = 0
+            for row in np.flatnonzero(similarity.max(axis=1) > _CONFUSABLE):
+                yield [(self._texts[i], int(self._owners[i])) for i in (start + row, similarity[row].argmax())]

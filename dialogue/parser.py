@@ -12,7 +12,7 @@ _DETERMINERS = {Kind.ARTICLE, Kind.DEFINITE, Kind.NUMBER, Kind.ANOTHER}
 _NOUNS = {Kind.NAME, Kind.UNKNOWN, Kind.PRONOUN}
 _MODIFIERS = {Kind.MORE, Kind.EVERY, Kind.INSTEAD}
 _VERBS = {Kind.OPENER, Kind.CHANGE, Kind.REMOVE}
-_AMENDS = {Kind.CORRECTION, Kind.REFUSAL, Kind.CHANGE}
+_AMENDS = {Kind.CORRECTION, Kind.REFUSAL, Kind.CHANGE, Kind.OR}
 _LONGEST_PREAMBLE = 6
 _LONGEST_UNKNOWN_NAME = 3
 
@@ -219,7 +219,7 @@ class _Builder:
         if not (chunk.nouns or chunk.determiner or chunk.has(Kind.REMOVE)):
             return
         last = self._requests[-1] if self._requests else None
-        if chunk.has(Kind.UNKNOWN):
+        if chunk.has(Kind.UNKNOWN) or (self._offering and chunk.number and not chunk.leads):  # "one point five"
             self._set_aside(chunk)
         elif chunk.has(Kind.INSTEAD_OF):
             self._instead_of(chunk)
@@ -246,7 +246,7 @@ class _Builder:
         self._offering = True
 
     def _wishes(self, chunk: _Chunk, count: int = 1) -> tuple[Wish, ...]:
-        if chunk.has(Kind.WITHOUT, Kind.REMOVE):
+        if chunk.has(Kind.WITHOUT, Kind.REMOVE) or (chunk.has(Kind.OR) and self._mode in ("no", "without")):
             self._mode = "without"
         elif chunk.has(*_AMENDS, Kind.INSTEAD) or (chunk.has(Kind.NO) and (chunk.head or chunk.has(Kind.WITH))):
             self._mode = "corrected"
@@ -272,7 +272,8 @@ class _Builder:
 
     def _remove(self, chunk: _Chunk) -> None:
         quantity = 1 if chunk.has(Kind.ARTICLE) else chunk.number
-        every = chunk.has(Kind.EVERY)
+        several = chunk.head and not quantity and english.is_plural(chunk.head.text)
+        every = chunk.has(Kind.EVERY) or bool(several and not english.is_plural(chunk.items[0].name))
         self._requests.append(Request("remove", (), quantity, (), chunk.items, self._wishes(chunk), every=every))
 
     def _item(self, chunk: _Chunk, later: list[_Chunk]) -> None:
@@ -300,7 +301,7 @@ class _Builder:
         if chunk.has(Kind.INSTEAD) or (chunk.has(Kind.CHANGE) and chunk.has(Kind.PRONOUN)):
             return True
         adds = chunk.has(Kind.AND, Kind.ANOTHER, Kind.MORE, Kind.OPENER)
-        corrects = chunk.has(Kind.NO, Kind.REFUSAL) or (chunk.has(Kind.CORRECTION) and not adds)
+        corrects = chunk.has(Kind.NO, Kind.REFUSAL, Kind.OR) or (chunk.has(Kind.CORRECTION) and not adds)
         return corrects and not chunk.has(Kind.ANOTHER, Kind.MORE, Kind.AND)
 
     def _leads_up_to_item(self, chunk: _Chunk, later: list[_Chunk]) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from dialogue.answers import Answer
 from dialogue.basket import Edit, Lines, total
 from dialogue.requests import Wish
 from dialogue.turn import Basket, Reply, Words
@@ -61,7 +62,7 @@ class Visit:
     guests: tuple[Guest, ...] = ()  # the latest to speak is last
     last_at: float | None = None  # None until someone has been answered
     last_reply: Reply | None = None
-    subject: str = ""
+    last_answer: Answer | None = None  # what a follow-up refers to
     misses: int = 0
     prompted: bool = False  # "Are you still there?" has been asked
 

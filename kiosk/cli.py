@@ -10,7 +10,9 @@ from dialogue.errors import SiteError
 from kiosk.commands.ask import ask
 from kiosk.commands.board import board
 from kiosk.commands.calibrate import calibrate
+from kiosk.commands.check import check
 from kiosk.commands.classify import classify
+from kiosk.commands.init import init
 from kiosk.commands.log import log
 from kiosk.commands.replay import replay
 from kiosk.commands.run import run
@@ -24,6 +26,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=N
 app.command()(run)
 app.command()(replay)
 app.command()(ask)
+app.command()(init)
+app.command()(check)
 app.command()(log)
 app.command()(board)
 app.command()(classify)

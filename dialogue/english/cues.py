@@ -74,27 +74,6 @@ STOP_WORDS = words("""
     a an the is are am was be do does did can could would will i you we me my your it this that there to of in on at
     for and or with please um uh what what's how have has any some get i'm i'd like want need tell about where where's when who why which""")
 
-# Talk that no site is about. How well it matches a site tells how well anything does by chance.
-OFF_TOPIC = tuple(
-    line.strip()
-    for line in """
-    who painted the mona lisa|how far away is the moon|what do giraffes eat|when did the roman empire fall
-    how do i get a stain out of a shirt|who won the football last night|why is the sky blue|how do volcanoes form
-    what is the best way to learn guitar|can you recommend a horror film|how tall is mount everest
-    is it safe to feed chocolate to a hamster|how do i prune a rose bush|who is the richest man in the world
-    what causes hiccups|how many bones are in a hand|i need someone to fix my roof|where can i buy a telescope
-    how do i beat the last level of this game|what is the population of peru|tell me about black holes
-    my knee hurts when i run|how do i tie a bow tie|which planet is the hottest|are ghosts real
-    what are the rules of cricket|i want to sell my old sofa|how long do tortoises live|who invented the zip
-    should i dye my hair|show me pictures of castles|how do i install a printer driver|what is the price of gold
-    can penguins fly|why does my cat scratch the door|when is the next solar eclipse|how do i write a poem
-    is there life on mars|i would like to adopt a horse|what is the plot of hamlet|how deep is the ocean
-    do you know any magic tricks|how much does an elephant weigh|where do swallows go in winter
-    my neighbour plays the drums all night|what should i name my goldfish|how do i unblock a sink
-    who is going to win the election""".replace("\n", "|").split("|")
-    if line.strip()
-)
-
 
 def is_addressed(text: str) -> bool:
     """Whether normalised words read like a question or request to a guide, and not like a story or chat."""
@@ -121,11 +100,21 @@ def calls_for_help(text: str) -> bool:
     return bool(_HELP.search(text))
 
 
-def with_subject(text: str, subject: str) -> str | None:
-    """ "When does it close" as "when does the library close". None where nothing refers back."""
+def is_elliptic(text: str) -> bool:
+    return bool(_ELLIPSIS.match(text)) and is_short(_ELLIPSIS.sub("", text).removeprefix("the "))
+
+
+def complete(text: str, last_question: str, subject: str) -> str | None:
+    """Spell out a follow-up such as "when does it close" or "what about the pool". None where it is none."""
     if _REFERS_BACK.search(text):
         return _REFERS_BACK.sub(lambda _: subject, text, count=1)
-    return f"{subject} {_ELLIPSIS.sub('', text)}" if _ELLIPSIS.match(text) else None
+    if is_elliptic(text) and subject in last_question:
+        return last_question.replace(subject, _ELLIPSIS.sub("", text))
+    return None
+
+
+def shares_a_word(first: str, second: str) -> bool:
+    return not set(first.split()).isdisjoint(set(second.split()) - STOP_WORDS)
 
 
 def split_allergy(text: str) -> tuple[str | None, str]:

@@ -45,7 +45,7 @@ _SMALL_TALK = {
     "abilities": Phrase(
         "{abilities}",
         said("""what can you do, what can i ask, what can i ask you, what can i say, how does this work,
-        what do you know, can you help me, how can you help me, what can you help me with"""),
+        what do you know, what are you able to do, what are you for, can you help me, how can you help me, what can you help me with"""),
         "point",
     ),
     "repeat": Phrase(
@@ -59,6 +59,7 @@ _SMALL_TALK = {
     "quieter": Phrase("Is this better?", said("quieter, too loud, you're too loud, turn it down, volume down")),
     "slower": Phrase("I'll speak more slowly.", said("slower, slow down, speak slower, speak more slowly, too fast")),
     "faster": Phrase("I'll speak faster.", said("faster, speak faster, speed up, too slow")),
+    "wait": Phrase("Take your time.", said("wait, hold on, hang on, one moment, just a moment, let me think")),
     "stop": Phrase("", said("stop, be quiet, stop talking, shut up, quiet, enough, that's enough, never mind")),
     "help": Phrase(
         "I'm calling a member of staff. Please stay here.",
@@ -109,7 +110,7 @@ _ORDERING = {
 
 _WORDINGS = {
     "can_answer": "You can ask me about {name}. Try {example}.",
-    "can_order": "I can take your order. Try one {example}.",
+    "can_order": "I can take your order. Just say what you'd like, such as {example}.",
     "unknown": "Sorry, I don't know about that. Please ask the staff.",
     "not_heard": "Sorry, I didn't catch that. Could you say it again?",
     "offer_touch": "Sorry, I'm having trouble. You can tap or type on the screen instead.",
@@ -121,7 +122,6 @@ _WORDINGS = {
     "how_can_i_help": "How can I help?",
     "too_quiet": "I can hardly hear you. Please come closer, or speak up.",
     "clipped": "That was too loud for me. Please step back a little.",
-    "not_stored": "Sorry, I couldn't save your order. Please order at the counter.",
     "too_many_talkers": "I can't follow everyone at once. One at a time, please.",
     "did_you_mean": "Did you mean: {choices}?",
     "did_you_say": "Did you say {choices}?",

@@ -53,6 +53,7 @@ DEFINITE = phrases("the, my")
 ANOTHER = phrases("another, one more, another one, the same again, same again")
 MORE = phrases("more")
 AND = phrases("and, plus, and also, and then, as well as")
+OR = phrases("or, nor")
 WITH = phrases("with, extra, with extra, add some, topped with")
 WITHOUT = phrases("without, with no, hold the, without any, without the, minus, but no, and no, no more, but not")
 ONTO = phrases("to, into, for, in, on")
@@ -63,7 +64,10 @@ EVERY = phrases("both, all, all of them, both of them, each")
 CHANGES = {"make it": 0.5, "make that": 0.4, "change it to": 0.05, "change that to": 0.05}
 CHANGE = phrases("make, change, swap, switch, replace")
 CORRECTIONS = phrases("actually, sorry, i mean, no wait")
-CORRECTION = (*CORRECTIONS, *phrases("wait, i meant, i said, or rather, rather, on second thought, on second thoughts"))
+CORRECTION = (
+    *CORRECTIONS,
+    *phrases("wait, hold on, hang on, i meant, i said, or rather, rather, on second thought, on second thoughts"),
+)
 REMOVALS = phrases("remove the, cancel the, take off the")
 REMOVE = phrases("""
     remove, cancel, delete, drop, take off, take out, forget, forget about, scratch, skip, get rid of, leave out,
@@ -78,7 +82,7 @@ ASSENT = phrases("okay, alright, all right, fine, great, good")
 NO = phrases("no")
 REFUSAL = phrases("""
     nope, nah, wrong, that's wrong, that's not right, not right, not yet, not really, neither, none, neither of them,
-    don't, i don't, i didn't, hold on, hang on, incorrect""")
+    don't, i don't, i didn't, incorrect""")
 HEDGE = words("but wait actually sorry maybe")
 SHORT_ANSWERS = {"yes": 0.36, "no": 0.3, "yeah": 0.06, "yes please": 0.08, "no thanks": 0.06, "no thank you": 0.04}
 SHORT_ANSWERS |= {"that's all": 0.06, "that's it": 0.03, "okay": 0.01}
@@ -90,6 +94,7 @@ UNCLEAR = "[unclear]"  # a recogniser's mark for speech outside its vocabulary
 PICKING_WORDS = words("the a an one please um uh i said meant mean want i'd like i'll have it was yes thanks about")
 MULTIPLIERS = words("dozen hundred thousand million")
 SIZE_GROUPS = words("size sizes")
+ADJECTIVE_GROUPS = words("flavour flavor flavours flavors temperature style")
 ADJECTIVE_ENDS = words("roast decaf iced hot toasted grilled spicy mild rare done still sparkling vegan")
 
 PRICE_OPENERS = phrases("how much is, how much are, how much for")
@@ -159,6 +164,11 @@ def head_noun(name: str) -> str:
     return re.split(r" (?:with|on|in|of the) ", name)[0].split()[-1]
 
 
+def category_names(category: str) -> list[str]:
+    """Itself, and "cakes" and "snacks" of "cakes and snacks"."""
+    return [category, *category.split(" and ")] if category else []
+
+
 def is_plural(name: str) -> bool:
     return singular(name) != name
 
@@ -175,5 +185,4 @@ def continues(text: str) -> bool:
 def prepare(text: str) -> str:
     """Normalise for the order parser. Typed punctuation tells "no, soy" from "no soy"."""
     marked = re.sub(r"\bno\s*[,.!;]", "nope ", text, flags=re.IGNORECASE)
-    signed = re.sub(r"(?<!\S)-(?=\d)", "negative ", marked)
-    return SPLIT_REMOVAL.sub(r"remove \1", normalise(signed))
+    return SPLIT_REMOVAL.sub(r"remove \1", normalise(re.sub(r"(?<!\S)-\d+", "0", marked)))

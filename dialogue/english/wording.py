@@ -100,7 +100,8 @@ def menu_questions(menu: Menu) -> list[str]:
 
 
 def _is_adjective(option: Option) -> bool:
-    return normalise(option.name).split()[-1] in vocabulary.ADJECTIVE_ENDS
+    by_group = option.group.lower() in vocabulary.ADJECTIVE_GROUPS
+    return by_group or normalise(option.name).split()[-1] in vocabulary.ADJECTIVE_ENDS
 
 
 def contrast(first: str, second: str) -> tuple[str, str]:
