@@ -29,8 +29,9 @@ GUEST_LEAVES_AFTER = 120.0  # for one who is silent while others keep the visit 
 MISSES_BEFORE_TOUCH = 3
 MOST_CHARACTERS = 1_000
 _MOST_ALTERNATIVES = 20
+_ABOUT_AN_ORDER = ("yes", "no", "finish", "undo", "basket")
 
-Hint = Literal["too quiet", "clipped", "too many talkers"]
+Hint = Literal["too quiet", "clipped", "too many talkers", "not stored"]
 
 
 class Dialogue:
@@ -166,7 +167,7 @@ def _carries_on(heard: Heard) -> bool:
     meaning = heard.meaning
     if isinstance(meaning, Parse):
         return bool(meaning.requests) and (meaning.requests[0].verb != "add" or english.continues(heard.text))
-    return isinstance(meaning, Candidate) or meaning in map(Said, ("yes", "no", "finish", "undo", "basket"))
+    return isinstance(meaning, Candidate) or (isinstance(meaning, Said) and meaning.key in _ABOUT_AN_ORDER)
 
 
 def _without_leavers(visit: Visit, at: float) -> Visit:

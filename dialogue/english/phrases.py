@@ -45,7 +45,8 @@ _SMALL_TALK = {
     "abilities": Phrase(
         "{abilities}",
         said("""what can you do, what can i ask, what can i ask you, what can i say, how does this work,
-        what do you know, what are you able to do, what are you for, can you help me, how can you help me, what can you help me with"""),
+        what do you know, what are you able to do, what are you for,
+        can you help me, how can you help me, what can you help me with"""),
         "point",
     ),
     "repeat": Phrase(
@@ -122,6 +123,7 @@ _WORDINGS = {
     "how_can_i_help": "How can I help?",
     "too_quiet": "I can hardly hear you. Please come closer, or speak up.",
     "clipped": "That was too loud for me. Please step back a little.",
+    "not_stored": "Sorry, I couldn't save your order. Please order at the counter.",
     "too_many_talkers": "I can't follow everyone at once. One at a time, please.",
     "did_you_mean": "Did you mean: {choices}?",
     "did_you_say": "Did you say {choices}?",
