@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from audition.array.beams import FRAMING, Beams, fit_beams
+from audition.array.beams import FRAMING, Beams, fit_beams, separate_whole
 from audition.array.geometry import Geometry
 from audition.array.history import History
 from audition.array.stft import Spectra, Synthesiser
@@ -25,7 +25,7 @@ MOST_TALKERS = 4
 BACKLOG: Samples = RATE  # a stream begins this long before its talker was first heard
 LINGER: Samples = 2 * RATE  # and ends this long after their last sound
 UNCONFIRMED: Samples = 3 * RATE  # sound this long after a talker's last bearing is not theirs
-FAINT = 0.25
+FAINT = 0.2
 FAINT_SPAN: Samples = RATE // 2
 WINDOW: Samples = 4 * RATE
 REFIT_SOONEST: Samples = RATE // 4
@@ -90,7 +90,9 @@ class BeamSeparation:
         return self._send(self._history.now, closing=True)
 
     def _open(self, track: Track) -> None:
-        onset = max(track.since, self._history.now - WINDOW + BACKLOG)
+        # Beside louder talkers one may go unnoticed for a while, so the backlog reaches back to their start too.
+        onset = min([track.since, *(stream.track.since for stream in self._streams.values())])
+        onset = max(onset, self._history.now - WINDOW + BACKLOG // 2)
         start = max(_floor(onset - BACKLOG), self._history.start, self._ended.get(track.talker, 0))
         self._streams[track.talker] = _Stream(track, start, start - FAINT_SPAN)
 
@@ -128,7 +130,7 @@ class BeamSeparation:
         news = max(track.heard for track in tracks) > self._fitted
         missing = self._beams is None or not {track.talker for track in tracks} <= set(self._beams.talkers)
         if self._beams is None or missing or (news and until - self._fitted >= interval):
-            self._beams = fit_beams(self._history.spectra(FRAMING, start, until), self._geometry, tracks, iterations=1)
+            self._beams = fit_beams(self._history.spectra(FRAMING, start, until), self._geometry, tracks)
             self._fitted = until
         return self._beams
 
@@ -153,8 +155,7 @@ class BeamSeparation:
         if end - start >= WPE_SHORTEST:
             spectra = dereverberate(spectra, min(WPE_ORDER // len(self._geometry), 8))
         tracks = self._present([track], first, last)
-        beams = fit_beams(spectra, self._geometry, tracks, iterations=2)
-        return _Refined(first, last, beams.talkers, beams.apply(spectra))
+        return _Refined(first, last, tuple(t.talker for t in tracks), separate_whole(spectra, self._geometry, tracks))
 
 
 def _floor(time: Samples) -> Samples:

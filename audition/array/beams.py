@@ -16,8 +16,9 @@ from audition.units import HOP, Floats
 FRAMING = Framing(8 * HOP, 2 * HOP)
 SPEECH_BAND = FRAMING.band(200, 6000)
 EMPHASIS = 1 / (FRAMING.frequencies[SPEECH_BAND].astype(np.float32) + 500)  # roughly equal weight for each mel
-LEAST_SHARE = 0.2  # of a beam's sound that is its talker's own
-LEAST_CONTRAST = 0.4  # against the beam's usual residue
+LEAST_SHARE = 0.35  # of a beam's sound that is its talker's own
+LEAST_CONTRAST = 1.2  # against the beam's usual residue
+LEAST_GAIN = 0.4
 RANGE = 2e-3  # below a talker's loudest, sound is the room's tail
 
 
@@ -40,15 +41,29 @@ class Beams:
         return np.asarray(own / np.maximum(LEAST_SHARE * total, least)).T
 
 
-def fit_beams(spectra: Spectra, geometry: Geometry, tracks: Sequence[Track], iterations: int) -> Beams:
-    steering = geometry.steering(FRAMING.frequencies, [t.azimuth for t in tracks], [t.elevation for t in tracks])
-    priors = geometric_priors(steering, geometry.diffuse(FRAMING.frequencies))
-    mixture, masks = fit_mixture(spectra, priors, iterations)
-    weights = mvdr_weights(weighted_covariances(spectra, masks), steering)
+def fit_beams(spectra: Spectra, geometry: Geometry, tracks: Sequence[Track]) -> Beams:
+    """Quickly, for sound that is still to come."""
+    mixture, masks, weights = _fit(spectra, geometry, tracks, iterations=1)
     outputs, foreign = _steer(weights, spectra), 1 - masks[:, :-1]
     residue = (power(outputs) * foreign).sum(axis=2) / (foreign.sum(axis=2) + 1) + np.float32(TINY)
     loudest = _contrasts(outputs, masks, residue)[0].max(axis=1)
     return Beams(tuple(track.talker for track in tracks), mixture, weights, residue, loudest)
+
+
+def separate_whole(spectra: Spectra, geometry: Geometry, tracks: Sequence[Track]) -> Spectra:
+    """Thoroughly, for sound that is all there: (frame, bin, talker). Bins that others own are turned down too."""
+    _, masks, weights = _fit(spectra, geometry, tracks, iterations=3)
+    gains = np.sqrt(np.maximum(masks[:, :-1] + masks[:, -1:], LEAST_GAIN**2))
+    return (gains * _steer(weights, spectra)).transpose(2, 0, 1)
+
+
+def _fit(
+    spectra: Spectra, geometry: Geometry, tracks: Sequence[Track], iterations: int
+) -> tuple[SpatialMixture, Floats, Complex]:
+    steering = geometry.steering(FRAMING.frequencies, [t.azimuth for t in tracks], [t.elevation for t in tracks])
+    priors = geometric_priors(steering, geometry.diffuse(FRAMING.frequencies))
+    mixture, masks = fit_mixture(spectra, priors, iterations)
+    return mixture, masks, mvdr_weights(weighted_covariances(spectra, masks), steering)
 
 
 def _steer(weights: Complex, spectra: Spectra) -> Complex:

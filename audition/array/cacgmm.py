@@ -12,9 +12,9 @@ from audition.array.kernels import invert, quadratic_forms, weighted_covariances
 from audition.array.stft import TINY, Complex, Spectra, power
 from audition.units import Floats
 
-SCATTER = 0.1  # the diffuse share in a talker's prior
+SCATTER = 0.7  # the diffuse share in a talker's prior
 SENSOR_NOISE = 0.01
-PRIOR_FRAMES = 30
+PRIOR_FRAMES = 20
 LOADING = 1e-5
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from audition.array.kernels import invert
 from audition.array.stft import TINY, Complex, power
 
-LOADING = 1e-5
+LOADING = 1e-6
 HISS = 1e-8  # of all the sound, assumed in each microphone, so that a silent room still has an inverse
 POWER_STEPS = 3
 

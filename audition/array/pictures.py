@@ -23,7 +23,7 @@ def draw_directions(path: Path, heard: Mapping[int, Sequence[tuple[Seconds, Degr
     for talker, points in heard.items():
         axes.plot(*zip(*points, strict=True), "s", markersize=4, label=f"talker {talker}")
     axes.set(xlim=(0, max(length, 1)), ylim=(-185, 185), yticks=range(-180, 181, 45), xlabel="Seconds")
-    axes.set(ylabel="Azimuth in degrees (positive: the screen's left)", title="Who spoke when, and from where")
+    axes.set(ylabel="Azimuth in degrees (positive: the agent's left)", title="Who spoke when, and from where")
     axes.grid(alpha=0.3)
     if 0 < len(heard) <= MOST_LABELS:
         figure.legend(loc="outside right upper")
@@ -69,5 +69,5 @@ def _draw_wiring(axes: Axes, calibration: Calibration, channels: Sequence[int]) 
         axes.plot(y, -x, "o", color=colour, markersize=12)
         axes.annotate(f"{channels[found]}{note}", (y, -x), (0, 10), textcoords="offset points", ha="center")
     axes.set(title="Channels, from above; visitors stand below", xlabel="cm", ylabel="cm")
-    axes.set_aspect("equal", "datalim")
-    axes.margins(0.25)
+    reach = 130 * np.abs(calibration.geometry.positions).max()
+    axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")

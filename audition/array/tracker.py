@@ -18,12 +18,13 @@ STEP: Degrees = 15.0  # the furthest that a talker moves unheard
 EVIDENCE_LIFE: Samples = 3 * RATE // 2
 POSITION_LIFE: Samples = RATE // 2
 PAUSE: Samples = 2 * RATE  # a longer one ends a spell of talk
+STEPPING: Samples = RATE  # in company, a talker is silent this long before they are heard a step away
 REMEMBERED: Samples = 120 * RATE
 
 # Evidence is counted in clear votes. Beside other talkers more is asked for, since their sound makes stray bearings.
 ALONE = 0.8
-IN_COMPANY = 3.0
-SHARE_OF_LOUDEST = 0.02
+IN_COMPANY = 2.5
+SHARE_OF_LOUDEST = 0.015
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class _Place:
     since: Samples
     updated: Samples
     evidence: float = 0.0
+    total: float = 0.0  # evidence that does not fade
     precision: float = 0.0
     talker: int | None = None  # None until there is evidence enough
     heard: Samples = 0
@@ -77,6 +79,7 @@ class _Place:
         self.spread += share * (bearing.spread - self.spread)
         self.elevation += share * (bearing.elevation - self.elevation)
         self.evidence, self.updated = evidence + bearing.weight, bearing.at
+        self.total += bearing.weight
 
 
 class Tracker:
@@ -131,13 +134,11 @@ class Tracker:
         place.heard = at
 
     def _identify(self, place: _Place) -> int:
-        left = [
-            other
-            for other in self._places
-            if other.moved_to is None and other.heard < place.since and abs(other.offset(place.azimuth)) <= STEP
-        ]
-        for origin in sorted(left, key=lambda other: abs(other.offset(place.azimuth))):
-            if origin.talker is not None:
+        talkers = [other for other in self._places if other.talker is not None and other.moved_to is None]
+        gap = STEPPING if sum(place.updated - other.heard < PAUSE for other in talkers) > 1 else 0
+        for origin in sorted(talkers, key=lambda other: abs(other.offset(place.azimuth))):
+            vacated = origin.heard + gap < place.since or origin.total < IN_COMPANY
+            if origin.talker is not None and vacated and abs(origin.offset(place.azimuth)) <= STEP:
                 origin.moved_to, origin.evidence = place, 0.0
                 return origin.talker
         return self.new_identity()
@@ -147,7 +148,7 @@ class Tracker:
         for other in self._places:
             if other is place or other.talker is None or place.talker is None or other.moved_to is not None:
                 continue
-            if abs(place.offset(other.azimuth)) < max(MERGED, GATE * max(place.spread, other.spread)):
+            if abs(place.offset(other.azimuth)) < MERGED:
                 if place.since - other.heard < PAUSE:
                     place.since = min(place.since, other.since)
                     place.talker = min(place.talker, other.talker)

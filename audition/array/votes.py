@@ -93,7 +93,8 @@ class VoteLocaliser:
             winner = weights.argmax()
             margin = weights[winner] - RIVAL_WEIGHT * weights[self._rivals[winner]].max()
             if margin > 0.02:
-                spread = self._geometry.spread(hertz[winner] / weights[winner])
+                # Many votes that agree fix a direction as a higher frequency would.
+                spread = self._geometry.spread(hertz[winner] / weights[winner] * np.sqrt(1 + margin))
                 elevation = elevations[winner] / weights[winner]
                 bearings.append(Bearing(start + frame * HOP, self._azimuths[winner], spread, margin, elevation))
         return bearings
