@@ -120,35 +120,38 @@ class Exchange:
             return self._answer(guest)
         if parse.off_menu and nothing_named and not guest.lines:
             key = "unknown_thing" if self.script.site.answers else "not_on_menu"
-            return self._other(guest, "not_heard" if UNCLEAR in readings[0].text else key)
+            return self._other(guest, key)
         if not guest.lines and self._is_site_question():
             return self._answer(guest)
-        if not guest.lines and all(r.verb == "change" and not (r.items or r.target) for r in parse.requests):
-            if not parse.off_menu and edit.absent:
-                held = tuple(wish for request in parse.requests for wish in request.wishes)
-                guest, reply = ask(replace(guest, held=held), Pending("more", self.script.say("which_item")))
-                return guest, replace(reply, understood="doubtful")
+        only_options = all(r.verb == "change" and not (r.items or r.target) for r in parse.requests)
+        if only_options and edit.absent and not (guest.lines or parse.off_menu):
+            held = tuple(wish for request in parse.requests for wish in request.wishes)
+            guest, reply = ask(replace(guest, held=held), Pending("more", self.script.say("which_item")))
+            return guest, replace(reply, understood="doubtful")
         guest, reply = self.waiter.hear(guest, readings, believed=belief(self.heard) >= FIRM_BELIEF)
         return guest, replace(reply, heard=readings[0].text)
 
-    def _other(self, guest: Guest, decline: str = "unknown") -> Served:
+    def _other(self, guest: Guest, decline: str | None = None) -> Served:
         if self.words.source == "tap" and not self.text:
             return self._resume(guest, Reply(self.script.say("out_of_date")))
         key = self.load_guide().phrase(self.query, self.found.likeness) if self.addressed and self.query else None
         if key and key not in _ONLY_VERBATIM:
-            return self._phrase(guest, key)
+            return self._said(guest, key)
         if self.found.answers:
             return self._answer(guest)
-        if self.script.site.menu.items and cues.asks_for_stock(self.text) and decline == "unknown":
-            decline = "unknown_thing" if self.script.site.answers and not guest.lines else "not_on_menu"
-        unsure = UNCLEAR in self.heard[0].text or belief(self.heard) < FIRM_BELIEF
-        short_answer = bool(guest.pending) and cues.is_short(self.text)
-        unsure |= short_answer and not cues.is_addressed(self.text)
-        addressed = self.addressed or short_answer or decline != "unknown"
-        reply = self._miss("not_heard" if unsure and (decline == "unknown") else decline, addressed)
-        return (
-            self._resume(guest, reply) if reply.text and not unsure else (guest, replace(reply, choices=buttons(guest)))
-        )
+        return self._decline(guest, decline)
+
+    def _decline(self, guest: Guest, key: str | None) -> Served:
+        """`key` is the wording for something that was asked for as an order."""
+        site = self.script.site
+        if not key and site.menu.items and cues.asks_for_stock(self.text):
+            key = "unknown_thing" if site.answers and not guest.lines else "not_on_menu"
+        garbled_answer = bool(guest.pending) and cues.is_short(self.text) and not cues.is_addressed(self.text)
+        if not (key or self.addressed or garbled_answer):
+            return guest, self._miss("unknown", addressed=False)
+        if garbled_answer or UNCLEAR in self.heard[0].text:
+            return guest, replace(self._miss("not_heard", addressed=True), choices=buttons(guest))
+        return self._resume(guest, replace(self._miss(key or "unknown", True), choices=self._runner_up_button()))
 
     def _miss(self, key: str, addressed: bool) -> Reply:
         text = self.script.say(key) if addressed else None
@@ -157,13 +160,8 @@ class Exchange:
     def _answer(self, guest: Guest) -> Served:
         answers = self.found.answers
         if len(answers) == 1:
-            other = self.found.runner_up
-            instead = (
-                (Choice(self.script.say("did_you_mean", choices=other.title.rstrip("?")), taps.answer(other)),)
-                if other
-                else ()
-            )
-            return self._resume(guest, replace(give(self.script, answers[0], self.words.child), choices=instead))
+            reply = give(self.script, answers[0], self.words.child)
+            return self._resume(guest, replace(reply, choices=self._runner_up_button()))
         choices = tuple(
             Candidate(a.title, frozenset(normalise(" ".join((a.title, *a.questions))).split()), answer=a.id)
             for a in answers
@@ -171,6 +169,11 @@ class Exchange:
         text = self.script.say("did_you_mean", choices=wording.one_of([wording.quoted(a.title) for a in answers]))
         guest, reply = ask(guest, Pending("choose", text, choices, on_no=Candidate(wording.NO)))
         return guest, replace(reply, asked=True, understood="doubtful")
+
+    def _runner_up_button(self) -> tuple[Choice, ...]:
+        if not (other := self.found.runner_up):
+            return ()
+        return (Choice(self.script.say("did_you_mean", choices=other.title.rstrip("?")), taps.answer(other)),)
 
     def _take(self, guest: Guest, chosen: Candidate) -> Served:
         if chosen.edit:
@@ -196,11 +199,15 @@ class Exchange:
         return guest, replace(reply, text=joined(reply.text, question.text), choices=reply.choices + question.choices)
 
     def _said(self, guest: Guest, key: str) -> Served:
-        in_order = bool(guest.pending or guest.lines)
-        site_first = key != "help" and self.words.source != "tap" and not in_order and not self.visit.prompted
-        if site_first and self.found.verbatim and not (key == "repeat" and self.visit.last_reply):
-            return self._answer(guest)
-        return self._yes_or_no(guest, key == "yes") if key in ("yes", "no") else self._phrase(guest, key)
+        """A site's own answer replaces a built-in phrase's words, and keeps its effects."""
+        served, reply = self._yes_or_no(guest, key == "yes") if key in ("yes", "no") else self._phrase(guest, key)
+        engaged = guest.pending or guest.lines or self.visit.prompted or (key == "repeat" and self.visit.last_reply)
+        if engaged or key == "help" or self.words.source == "tap" or not self.script.site.answers:
+            return served, reply
+        if not self.load_guide().overrides(key, self.found):
+            return served, reply
+        guest, own = self._answer(guest)
+        return guest, replace(own, effects=reply.effects)
 
     def _yes_or_no(self, guest: Guest, yes: bool) -> Served:
         say, pending = self.script.say, guest.pending

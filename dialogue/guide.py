@@ -20,6 +20,9 @@ _STRICTNESS = {"lenient": -0.08, "normal": 0.0, "strict": 0.08}
 _OVERHEARD = 0.12  # how much better speech must match when it has not the form of a question
 _PLAUSIBLE = 0.3  # the score from which a runner-up is offered
 _TOO_CLOSE = 0.02  # a lead that is smaller than this is asked about
+_NEAR_MISS = 0.15  # a declined question that falls short by less gets a button for its best match
+_MOST_COMPARED = 10
+_SAME_PHRASE = 0.6
 _FOLLOW_UP = 0.7
 _SAME_THING = 0.75  # likeness from which a sentence is another wording of an example
 
@@ -69,13 +72,25 @@ class Guide:
 
     def _find(self, query: Query, today: date, addressed: bool) -> Found:
         matches = self._matcher.rank(query, [index for index, answer in self._dated if not answer.holds_on(today)])
-        if not matches or matches[0].confidence < self._threshold + (0 if addressed else _OVERHEARD):
+        if not matches:
             return Found()
         best = matches[0]
+        if (shortfall := self._threshold + (0 if addressed else _OVERHEARD) - best.confidence) > 0:
+            return Found(runner_up=self._site.answers[best.index] if shortfall < _NEAR_MISS else None)
         rivals = [match for match in matches[1:2] if match.score > _PLAUSIBLE]
         tied = [self._site.answers[match.index] for match in rivals if best.score - match.score < _TOO_CLOSE]
         also = next((self._site.answers[match.index] for match in rivals), None)
         return Found((self._site.answers[best.index], *tied), best.likeness, also)
+
+    def overrides(self, key: str, found: Found) -> bool:
+        """Whether what was found is the site's own answer to the thing that a built-in phrase is for."""
+        if found.verbatim or not found.answers:
+            return found.verbatim
+        questions = [normalise(question) for question in found.answers[0].questions[:_MOST_COMPARED]]
+        if key not in self._phrase_keys:
+            return any(key in question.split()[:1] for question in questions)
+        ranked = (self._phrases.rank([(question, 1.0)]) for question in questions if question)
+        return any(self._phrase_keys[best.index] == key and best.score > _SAME_PHRASE for best, *_ in ranked)
 
     def phrase(self, query: Query, likeness: float) -> str | None:
         """The built-in phrase that the words are another wording of, if it is nearer than `likeness`."""

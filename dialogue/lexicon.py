@@ -96,6 +96,9 @@ class Lexicon:
             self._phrases |= {normalise(said): Token(Kind.COMMAND, command=key) for said in site.phrases[key].examples}
         self._names: dict[str, Token] = {}  # without spaces, so that "cheese burger" is "cheeseburger"
         self._add_menu(site)
+        for amount in english.AMOUNTS:  # "a little" is an article and a size on some menus
+            if amount.split()[-1] in self._names:
+                del self._phrases[amount]
         spoken = [name for entry in (*site.menu.items, *site.menu.options) for name in names_of(entry)]
         self._longest = max(len(phrase.split()) for phrase in (*self._phrases, *spoken)) + 2
         self._spellings: dict[str, set[str]] = {}

@@ -24,8 +24,9 @@ _RIDGE = 0.05
 _TOPICAL = 0.5  # how much the other answers' scores add to the confidence: they show that the topic is the site's
 _ON_TOPIC = 0.65  # an off-topic sentence that is this like an example is not off topic for this site
 _PROBES = 50
-_DEVIATIONS, _SHARE_OF_OWN = 1.3, 0.55
-_MARGIN, _MARGIN_BY_WORDS = 0.125, 0.05
+_UPPER_QUANTILES = (0.8, 0.85, 0.9, 0.95)
+_SHARE_OF_OWN = 0.55
+_MARGIN, _MARGIN_BY_WORDS = 0.13, 0.06
 _CONFUSABLE = 0.88
 _BLOCK = 500
 _NO_ANSWER = -1
@@ -110,8 +111,8 @@ class Matcher:
         own = np.flatnonzero(self._owners != _NO_ANSWER)
         by_chance = confidences(np.flatnonzero(self._usable & (self._owners == _NO_ANSWER)))
         by_right = confidences(own[:: 1 + len(own) // _PROBES])
-        above_chance = (
-            np.mean(by_chance) + _DEVIATIONS * np.std(by_chance) + (_MARGIN if self._encoder else _MARGIN_BY_WORDS)
+        above_chance = np.quantile(by_chance, _UPPER_QUANTILES).mean() + (
+            _MARGIN if self._encoder else _MARGIN_BY_WORDS
         )
         return float(max(above_chance, _SHARE_OF_OWN * np.median(by_right)))
 

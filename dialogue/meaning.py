@@ -66,7 +66,8 @@ class Interpreter:
         tokens = self._lexicon.read(text)
         parse = parse_order(tokens)
         if parse and parse.polarity and not parse.command:
-            return Said(parse.polarity)
+            awaited = guest.pending and guest.pending.kind != "more"
+            return Said("thanks" if parse.polarity == "yes" and not awaited and cues.thanks(plain) else parse.polarity)
         if guest.pending and (picked := _picked(plain, guest.pending.candidates)):
             return picked
         if key := self._phrases.get(plain) or self._phrases.get(cues.bare(plain)):

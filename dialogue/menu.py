@@ -87,13 +87,13 @@ def load_menu(path: Path, currency: Currency) -> Menu:
     grouped: dict[str, list[Row]] = {}
     seen: dict[tuple[str, str, str], int] = {}
     for row in read_table(path, ("group", "name", "price"), MOST_ROWS):
-        group, spoken = row.required("group").lower(), normalise(row.required("name"))
+        group, spoken = normalise(row.required("group")), normalise(row.required("name"))
         if not spoken:
             raise row.error(f'the name "{row["name"]}" has no word that could be said')
         first = seen.setdefault((group, spoken, row["applies_to"].lower()), row.number)
         if first != row.number:
             raise row.error(f'"{row["name"]}" is already on row {first}')
-        if group == "item":
+        if group in ("item", "items"):
             items.append(_item(row, currency, items))
         else:
             grouped.setdefault(group, []).append(row)

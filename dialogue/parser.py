@@ -130,6 +130,8 @@ def _join_numbers(tokens: list[Token]) -> list[Token]:
             joined[-1] = replace(last, number=last.number * token.number)
         elif token.kind is Kind.NUMBER and last.kind is Kind.NUMBER and last.number >= 100:
             joined[-1] = replace(last, number=last.number + token.number)
+        elif token.text == english.THAT_ONE and last.kind is Kind.CHANGE and not (following and following.options):
+            joined += [token] if following and following.kind is Kind.ONTO else [token, Token(Kind.NUMBER, number=1)]
         elif token.text == english.ONE and last.options and not last.items and not (following and following.items):
             pronoun = not (following and following.options)
             joined.append(Token(Kind.PRONOUN, token.text) if pronoun else token)

@@ -72,7 +72,8 @@ _PROFANITY = re.compile(
 )
 STOP_WORDS = words("""
     a an the is are am was be do does did can could would will i you we me my your it this that there to of in on at
-    for and or with please um uh what what's how have has any some get i'm i'd like want need tell about where where's when who why which""")
+    for and or with please um uh what what's how have has any some get i'm i'd like want need tell about
+    where where's when who why which""")
 
 
 def is_addressed(text: str) -> bool:
@@ -84,6 +85,10 @@ def is_addressed(text: str) -> bool:
 
 def asks_for_stock(text: str) -> bool:
     return bool(STOCK_CUE.search(text)) and "there" not in text.split()
+
+
+def thanks(text: str) -> bool:
+    return bool(re.search(r"\b(?:thanks|thank you|cheers)\b", text))
 
 
 def is_short(text: str) -> bool:
