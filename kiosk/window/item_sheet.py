@@ -61,7 +61,7 @@ class ItemSheet(Card):
         self._refresh()
 
     def _picture(self) -> QLabel | None:
-        picture = load_picture(self._site.folder, self._item.picture, QSize(200, 130) * self._theme.scale)
+        picture = load_picture(self._site.folder, self._item.picture, QSize(220, 150) * self._theme.scale)
         return QLabel(pixmap=QPixmap.fromImage(picture)) if picture else None
 
     def _group(self, group: Group) -> QLayout:

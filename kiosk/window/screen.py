@@ -26,7 +26,7 @@ from kiosk.window.motion import Motion
 from kiosk.window.page import Page, as_markdown
 from kiosk.window.pictures import load_picture
 from kiosk.window.stage import Stage
-from kiosk.window.text import Label
+from kiosk.window.text import Label, Paragraph
 from kiosk.window.theme import MUTED, Theme
 
 Tab: TypeAlias = Literal["home", "topics", "menu", "basket", "keyboard", "help"]  # each is also an icon
@@ -168,9 +168,9 @@ class Screen(QWidget):
 
     def show_notices(self, notices: Mapping[str, str]) -> None:
         theme = self.theme
-        words = Label(theme, " ".join(notices.values()), 28, bold=True, height=60)
+        words = Paragraph(theme, "\n".join(notices.values()), 26, bold=True)
         banner = row(theme.px(16), Icon(theme, "warning", 44, theme.ink), (words, 1))
-        self._notices.put(Card(theme, banner, theme.highlight, 14) if notices else None)
+        self._notices.put(Card(theme, banner, theme.highlight, 12) if notices else None)
 
     def show_availability(self, availability: Availability) -> None:
         self._browser.availability = availability

@@ -129,6 +129,10 @@ class Stage(QWidget):
 
     def _paint_scenery(self, painter: QPainter, box: QRectF) -> None:
         site, colour = self._site, QColor(self._theme.colours.primary)
+        sky = QLinearGradient(box.topLeft(), box.bottomLeft())
+        sky.setColorAt(0, colour)
+        sky.setColorAt(1, blend(colour, WHITE, 0.16))
+        painter.fillRect(box, sky)
         if backdrop := load_picture(site.folder, site.settings.backdrop, self._scenery.size() * 2):
             covered = QRectF(
                 QPointF(), backdrop.size().toSizeF().scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatioByExpanding)
@@ -136,10 +140,6 @@ class Stage(QWidget):
             covered.moveCenter(box.center())
             painter.drawImage(covered, backdrop)
             return
-        sky = QLinearGradient(box.topLeft(), box.bottomLeft())
-        sky.setColorAt(0, colour)
-        sky.setColorAt(1, blend(colour, WHITE, 0.16))
-        painter.fillRect(box, sky)
         agent = QRectF(self.agent.geometry())
         radius = 0.5 * min(agent.width(), agent.height())
         centre = QPointF(agent.center().x(), agent.bottom() - 0.93 * radius)

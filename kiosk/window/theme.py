@@ -97,12 +97,15 @@ class Theme:
     @cached_property
     def highlight(self) -> QColor:
         """The accent, as a surface for `ink`."""
-        return readable(QColor(self.colours.accent), self.ink, WHITE)
+        accent = QColor(self.colours.accent)
+        if accent.lightnessF() < 0.5:  # mixing a dark colour with white alone would leave it grey
+            accent = QColor.fromHslF(accent.hslHueF(), accent.hslSaturationF(), 0.5)
+        return readable(accent, self.ink, WHITE)
 
     def pastel(self, index: int) -> QColor:
         """A surface for `ink`. Neighbours differ, so that a child who cannot read finds the same button again."""
         hue = (max(0.0, QColor(self.colours.primary).hslHueF()) + 0.382 * index) % 1
-        return readable(QColor.fromHslF(hue, 0.62, 0.87), self.ink, WHITE)
+        return readable(QColor.fromHslF(hue, 0.55, 0.89), self.ink, WHITE)
 
     def _dark(self, colour: str) -> QColor:
         return readable(QColor(colour), min(self.paper, self.tint, key=luminance), BLACK)
