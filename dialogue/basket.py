@@ -115,6 +115,8 @@ class Editor:
         return fitting or request.items
 
     def _add(self, edit: Edit, request: Request) -> Edit:
+        if request.target and self._find(edit, request):  # "a mocha instead of the latte"
+            return self._change(edit, request)
         if request.items:
             line = Line(request.items[0])
         elif found := self._find(edit, request):  # "another one"
@@ -175,7 +177,7 @@ class Editor:
     def _find(self, edit: Edit, request: Request) -> list[int]:
         """The lines that a request may mean, likeliest first."""
         if request.line is not None:
-            return [request.line]
+            return [request.line] if request.line < len(edit.lines) else []
         names = {item.name for item in request.target}
         focus = edit.touched[-1] if edit.touched else self.focus
         wanted = [option for wish in request.wishes for option in wish.options]

@@ -144,9 +144,12 @@ class Exchange:
     def _decline(self, guest: Guest, key: str | None) -> Served:
         """`key` is the wording for something that was asked for as an order."""
         site = self.script.site
-        if not key and site.menu.items and cues.asks_for_stock(self.text):
+        wants = cues.asks_for_stock(self.text) or ((self.addressed or guest.lines) and cues.names_a_thing(self.text))
+        if wants and site.menu.items and not key:
             key = "unknown_thing" if site.answers and not guest.lines else "not_on_menu"
-        garbled_answer = bool(guest.pending) and cues.is_short(self.text) and not cues.is_addressed(self.text)
+        garbled_answer = (
+            not key and bool(guest.pending) and cues.is_short(self.text) and not cues.is_addressed(self.text)
+        )
         if not (key or self.addressed or garbled_answer):
             return guest, self._miss("unknown", addressed=False)
         if garbled_answer or UNCLEAR in self.heard[0].text:

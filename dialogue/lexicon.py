@@ -51,7 +51,7 @@ class Token:
     items: tuple[Item, ...] = ()  # several where the name is a family, such as "burger"
     options: tuple[Option, ...] = ()  # several where groups share a name
     group: str = ""
-    number: int = 0
+    number: int = 0  # of a pronoun, its line's place in the basket
     command: str = ""
     vague: bool = False  # `items` is a family or a category, not what one item is called
 
@@ -91,6 +91,7 @@ class Lexicon:
     def __init__(self, site: Site) -> None:
         self._phrases = {phrase: Token(kind) for kind, listed in _FUNCTION_WORDS.items() for phrase in listed}
         self._phrases |= {phrase: Token(Kind.NUMBER, number=n) for phrase, n in english.NUMBERS.items()}
+        self._phrases |= {phrase: Token(Kind.PRONOUN, number=place) for phrase, place in english.PLACES.items()}
         self._phrases |= {normalise(phrase): Token(Kind.OPENER) for phrase in site.settings.order_openers}
         for key in ORDER_COMMANDS:
             self._phrases |= {normalise(said): Token(Kind.COMMAND, command=key) for said in site.phrases[key].examples}

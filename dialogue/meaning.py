@@ -66,8 +66,10 @@ class Interpreter:
         tokens = self._lexicon.read(text)
         parse = parse_order(tokens)
         if parse and parse.polarity and not parse.command:
-            awaited = guest.pending and guest.pending.kind != "more"
-            return Said("thanks" if parse.polarity == "yes" and not awaited and cues.thanks(plain) else parse.polarity)
+            if parse.polarity == "no" or (guest.pending and guest.pending.kind != "more"):
+                return Said(parse.polarity)
+            placing = any(token.text in english.PLACING for token in tokens) and guest.lines
+            return Said("finish" if placing else "thanks" if cues.thanks(plain) else "yes")
         if guest.pending and (picked := _picked(plain, guest.pending.candidates)):
             return picked
         if key := self._phrases.get(plain) or self._phrases.get(cues.bare(plain)):

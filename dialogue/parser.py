@@ -13,6 +13,7 @@ _NOUNS = {Kind.NAME, Kind.UNKNOWN, Kind.PRONOUN}
 _MODIFIERS = {Kind.MORE, Kind.EVERY, Kind.INSTEAD}
 _VERBS = {Kind.OPENER, Kind.CHANGE, Kind.REMOVE}
 _AMENDS = {Kind.CORRECTION, Kind.REFUSAL, Kind.CHANGE, Kind.OR}
+_LARGEST_NUMBER = 1000  # far above any cap
 _LONGEST_PREAMBLE = 6
 _LONGEST_UNKNOWN_NAME = 3
 
@@ -22,6 +23,7 @@ class _Chunk:
     """A noun phrase with at most one item, and the joining words in front of it."""
 
     leads: set[Kind] = field(default_factory=set)
+    joint: Kind | None = None  # the last of the leads
     determiner: Token | None = None
     modifiers: set[Kind] = field(default_factory=set)
     nouns: list[Token] = field(default_factory=list)
@@ -55,10 +57,13 @@ def parse_order(tokens: list[Token]) -> Parse | None:
     if trimmed is None:
         return None
     builder = _Builder()
+    place = next((token.number for token in trimmed if token.kind is Kind.PRONOUN and token.number), None)
     chunks = _chunks(_join_numbers(trimmed))
     for index, chunk in enumerate(chunks):
         builder.take(chunk, chunks[index + 1 :])
     requests = builder.finish()
+    if place and requests and not requests[0].target:
+        requests = (replace(requests[0], line=place - 1), *requests[1:])
     if not (requests or builder.off_menu):
         return None
     awkward = builder.awkward or len(trimmed) < len(meant) - 1
@@ -127,7 +132,7 @@ def _join_numbers(tokens: list[Token]) -> list[Token]:
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         last = joined[-1] if joined else Token(Kind.AND)
         if token.kind is Kind.NUMBER and last.kind is Kind.NUMBER and token.text in english.MULTIPLIERS:
-            joined[-1] = replace(last, number=last.number * token.number)
+            joined[-1] = replace(last, number=min(last.number * token.number, _LARGEST_NUMBER))
         elif token.kind is Kind.NUMBER and last.kind is Kind.NUMBER and last.number >= 100:
             joined[-1] = replace(last, number=last.number + token.number)
         elif token.text == english.THAT_ONE and last.kind is Kind.CHANGE and not (following and following.options):
@@ -163,6 +168,7 @@ def _chunks(tokens: list[Token]) -> list[_Chunk]:
             if chunk.nouns or chunk.determiner:
                 phrases.append(chunk := _Chunk())
             chunk.leads.add(token.kind)
+            chunk.joint = token.kind
     chunks: list[_Chunk] = []
     for phrase in phrases:
         chunks += _split_at_items(phrase, chunks)
@@ -250,10 +256,10 @@ class _Builder:
     def _wishes(self, chunk: _Chunk, count: int = 1) -> tuple[Wish, ...]:
         if chunk.has(Kind.WITHOUT, Kind.REMOVE) or (chunk.has(Kind.OR) and self._mode in ("no", "without")):
             self._mode = "without"
-        elif chunk.has(*_AMENDS, Kind.INSTEAD) or (chunk.has(Kind.NO) and (chunk.head or chunk.has(Kind.WITH))):
+        elif chunk.joint is Kind.NO and not (chunk.head or chunk.determiner):
+            self._mode = "no"
+        elif chunk.has(*_AMENDS, Kind.INSTEAD, Kind.NO):
             self._mode = "corrected"
-        elif chunk.has(Kind.NO):
-            self._mode = "corrected" if chunk.determiner or chunk.has(Kind.OPENER) else "no"
         elif not (self._mode == "without" and chunk.leads == {Kind.AND} and not (chunk.head or chunk.determiner)):
             self._mode = "with"
         names = chunk.names
@@ -372,7 +378,7 @@ class _Builder:
         unwanted = tuple(replace(wish, mode="without") for wish in self._wishes(chunk))
         last = self._requests.pop() if self._requests else None
         if chunk.head and last:
-            self._requests.append(replace(last, verb="change", target=chunk.items))
+            self._requests.append(replace(last, target=chunk.items))
         elif chunk.head:
             self._remove(chunk)
         else:

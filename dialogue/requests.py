@@ -29,7 +29,7 @@ class Request:
     target_wishes: tuple[Wish, ...] = ()  # "the large latte"
     share: int | None = None  # how many of that line: "make one of them large"
     every: bool = False
-    line: int | None = None  # its place in the basket, from a button
+    line: int | None = None  # its place in the basket, from a button or "the first one"
 
 
 @dataclass(frozen=True)

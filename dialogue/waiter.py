@@ -210,7 +210,7 @@ class Waiter:
         lines = tuple(line for member in everyone for line in member.lines)
         if refusal := self._refusal(Edit(guest.lines, lines, tuple(range(len(lines))))):
             return self.go_on(guest, refusal)
-        tracks = tuple(track for member in everyone for track in member.tracks or ((member.talker, None),))
+        tracks = tuple(track for member in everyone for track in ({member.talker: None} | dict(member.tracks)).items())
         allergies = tuple(dict.fromkeys(allergy for member in everyone for allergy in member.allergies))
         guest = Guest(guest.talker, tracks, guest.last_at, lines, allergies=allergies)
         return self.go_on(guest, self.script.say("together", order=describe(lines)))

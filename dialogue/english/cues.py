@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from dialogue.english.text import normalise, singular
-from dialogue.english.vocabulary import NARRATIVE, STOCK_CUE, words
+from dialogue.english.vocabulary import ARTICLES, NARRATIVE, NUMBERS, STOCK_CUE, STRUCTURAL, words
 
 _LEAD = r"(?:(?:um|uh|er|erm|oh|hi|hello|hey|okay|so|well|and|yes|no|sorry|excuse me|please|but|now) )*"
 _ASKS = re.compile(
@@ -85,6 +85,13 @@ def is_addressed(text: str) -> bool:
 
 def asks_for_stock(text: str) -> bool:
     return bool(STOCK_CUE.search(text)) and "there" not in text.split()
+
+
+def names_a_thing(text: str) -> bool:
+    """ "Two pizzas", or "tea please"."""
+    first, *rest = text.split() or [""]
+    counted = first in (*ARTICLES, *NUMBERS) or text.endswith(" please")
+    return counted and 0 < len(rest) <= 3 and STRUCTURAL.isdisjoint(text.split())
 
 
 def thanks(text: str) -> bool:

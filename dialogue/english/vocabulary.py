@@ -29,7 +29,7 @@ OPENERS = (
     can i do, i'll go with, i'll go for, i'll try, let's do, let's have, let's go with, i would love, i fancy,
     bring me, get us, give us, i could use, i'm having, i'm gonna have, i'm going to have, i'm gonna get, id like,
     ill have, i like a, i like an, i'd prefer, i'll be having, throw in, put, want, need, can i, could i, may i,
-    i'll order, i wanna get, i wanna have, i wanna order, i'd like to add, can i add, we'll get, how about"""),
+    i'll order, i wanna get, i wanna have, i wanna order, i'd like to add, can i add, we'll get, how about, use"""),
 )
 # With these between their words, openers stay openers: "can i just get", "i'd also like".
 INTERJECTED = words("um uh er erm hmm please just also really maybe")
@@ -60,6 +60,7 @@ ONTO = phrases("to, into, for, in, on")
 INSTEAD_OF = phrases("instead of, rather than, not, in place of")
 INSTEAD = phrases("instead")
 PRONOUNS = phrases("it, that, them, those, this, these, that one, the last one, last one, ones, mine, the other one")
+PLACES = {f"the {word} one": place for place, word in enumerate(("first", "second", "third", "fourth"), 1)}
 EVERY = phrases("both, all, all of them, both of them, each")
 CHANGES = {"make it": 0.5, "make that": 0.4, "change it to": 0.05, "change that to": 0.05}
 CHANGE = phrases("make, change, swap, switch, replace")
@@ -72,11 +73,15 @@ REMOVALS = phrases("remove the, cancel the, take off the")
 REMOVE = phrases("""
     remove, cancel, delete, drop, take off, take out, forget, forget about, scratch, skip, get rid of, leave out,
     i don't want, i do not want, i don't need, i no longer want, lose, i didn't order, we don't want""")
-SPLIT_REMOVAL = re.compile(r"\b(?:take|leave) ((?:\S+ ){1,5}?)(?:off|out)\b(?: (?:of )?(?:my|the) order)?")
-YES = phrases("""
+_FOR_ANOTHER = re.compile(
+    r"(?:(?:^|\band )my \w+|(?<=. )and (?:he|she|they))(?:'ll have|'d like| will have| would like| wants)\b"
+)
+_SPLIT_REMOVAL = re.compile(r"\b(?:take|leave) ((?:\S+ ){1,5}?)(?:off|out)\b(?: (?:of )?(?:my|the) order)?")
+PLACING = phrases("place it, place the order, place my order, place order")
+YES = PLACING + phrases("""
     yes, yeah, yep, yup, sure, correct, that's right, that is right, that's correct, that is correct, right, go ahead,
     confirm, sounds good, perfect, of course, absolutely, yes it is, i do, i did, i would, i am, that's fine,
-    place it, place the order, place my order, do it, definitely, exactly""")
+    do it, definitely, exactly""")
 # These agree when they stand alone, and mean nothing in front of other words.
 ASSENT = phrases("okay, alright, all right, fine, great, good")
 NO = phrases("no")
@@ -88,21 +93,24 @@ SHORT_ANSWERS = {"yes": 0.36, "no": 0.3, "yeah": 0.06, "yes please": 0.08, "no t
 SHORT_ANSWERS |= {"that's all": 0.06, "that's it": 0.03, "okay": 0.01}
 ORDINALS = {"first": 0, "former": 0, "second": 1, "latter": 1, "third": 2, "last": -1}
 NUMBERS = {number_words(n): n for n in range(1, 100)} | {"a couple": 2, "a couple of": 2, "a pair of": 2}
-NUMBERS |= {"zero": 0, "dozen": 12, "half a dozen": 6, "hundred": 100, "thousand": 1000, "million": 10**6}
+NUMBERS |= {"zero": 0, "dozen": 12, "half a dozen": 6, "hundred": 100, "thousand": 1000}
 ONE, THAT_ONE = "one", "that one"
 UNCLEAR = "[unclear]"  # a recogniser's mark for speech outside its vocabulary
 PICKING_WORDS = words("the a an one please um uh i said meant mean want i'd like i'll have it was yes thanks about")
-MULTIPLIERS = words("dozen hundred thousand million")
+MULTIPLIERS = words("dozen hundred thousand")
 SIZE_GROUPS = words("size sizes")
 ADJECTIVE_GROUPS = words("flavour flavor flavours flavors temperature style")
 ADJECTIVE_ENDS = words("roast decaf iced hot toasted grilled spicy mild rare done still sparkling vegan")
 
+_LEAD = r"^(?:(?:um|uh|er|oh|hi|hello|hey|okay|so|and|but|yes|no|sorry|please|excuse me|can you|could you) )*"
 PRICE_OPENERS = phrases("how much is, how much are, how much for")
 PRICE_CUE = re.compile(r"\b(how much|prices?|costs?)\b")
 ALLERGEN_CUE = re.compile(r"\b(allergens?|allergy|allergies|contains?|free|safe|ingredients|what's in|what is in)\b")
-CONTENT_CUE = re.compile(r"^(?:\S+ ){0,2}?(?:(?:is|are) there .* in|(?:does|do|has|have) (?!you)\S+|is .* free)\b")
-STOCK_CUE = re.compile(r"^(?:\S+ ){0,2}?(do you (have|sell|do|serve)|have you got|is there|are there|got any)\b")
-LIST_CUE = re.compile(r"^(?:\S+ ){0,2}?(what|what's|which|tell me|show me|list)\b")
+CONTENT_CUE = re.compile(
+    rf"{_LEAD}(?:(?:is|are) there .* in|(?:does|do|has|have) (?:the|it|they|that|your|a|an|\w+s))\b"
+)
+STOCK_CUE = re.compile(rf"{_LEAD}(do you (have|sell|do|serve)|have you got|is there|are there|got any)\b")
+LIST_CUE = re.compile(rf"{_LEAD}(what|what's|which|tell me|show me|list)\b")
 MENU_QUESTION_WORDS = words("""
     how much what what's whats which is are does do did you your have has got sell serve offer there any price prices
     cost costs would will can could i we get choose pick from kind kinds type types sort sorts come comes available
@@ -118,7 +126,7 @@ STRUCTURAL = words("""
 NARRATIVE = words("he she they him his her their said says asked cried replied told was were had")
 QUESTION_WORDS = words("who what what's where where's when why how which whether")
 RECIPIENT_STARTS = words("for")
-NEEDS_SUBJECT = words("want need put order add")  # "cats need milk" is no order
+NEEDS_SUBJECT = words("want need put order add use")  # "cats need milk" is no order
 ASIDE_STARTS = words("for to because if when as since while i i'm she he we they you before so")
 
 _VARIANTS = (
@@ -185,4 +193,5 @@ def continues(text: str) -> bool:
 def prepare(text: str) -> str:
     """Normalise for the order parser. Typed punctuation tells "no, soy" from "no soy"."""
     marked = re.sub(r"\bno\s*[,.!;]", "nope ", text, flags=re.IGNORECASE)
-    return SPLIT_REMOVAL.sub(r"remove \1", normalise(re.sub(r"(?<!\S)-\d+", "0", marked)))
+    plain = normalise(re.sub(r"(?<!\S)-\d+", "0", marked))
+    return _SPLIT_REMOVAL.sub(r"remove \1", _FOR_ANOTHER.sub("and i want", plain))

@@ -6,9 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dialogue.english.text import normalise
+from dialogue.english.vocabulary import COMMON_OPENERS, RARE_OPENERS
 from dialogue.meaning import Interpreter
+from dialogue.menu_questions import MenuQuestion
 from dialogue.requests import Parse
-from dialogue.turn import PlaceOrder
+from dialogue.turn import OrderLine
 from dialogue.visit import Guest
 
 SITES = ("cafe", "burgers", "coffee")
@@ -59,7 +61,23 @@ def test_whatever_the_grammar_generates_is_understood(chat, site):
     for text in (sample(grammar, arcs, rng) for _ in range(1500)):
         meaning = interpreter.hear(text, 1.0, Guest(0, lines=guest.lines)).meaning
         assert meaning is not None, text
+        assert not isinstance(meaning, MenuQuestion) or "how much" in text, text
         assert not (isinstance(meaning, Parse) and meaning.off_menu), text
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_a_tidy_order_is_read_exactly(chat, data):
+    visit = chat("coffee")
+    menu = visit.dialogue.site.menu
+    item = data.draw(st.sampled_from(menu.items)).name
+    groups = data.draw(st.lists(st.sampled_from(menu.groups), unique=True))
+    options = {group.name: data.draw(st.sampled_from(group.options)).name for group in groups}
+    names, split = list(options.values()), data.draw(st.integers(0, len(options)))
+    after = ["with", " and ".join(names[split:])] if names[split:] else []
+    opener = data.draw(st.sampled_from(("", "brew", *COMMON_OPENERS, *RARE_OPENERS)))
+    reply = visit.say(" ".join([opener, "a", *names[:split], item, *after]), source="voice")
+    assert (reply.order, reply.asked) == ((OrderLine(item, 1, options),), False)
 
 
 @pytest.mark.parametrize("menu", ["", "item,tea,1\n", "item,tea,1\nsize,big,\n"])
@@ -111,12 +129,12 @@ WORDS = """a two 0 hundred one the and with no not without or instead of to it t
     size toppings zebra allergic milk free > > >""".split()
 
 
-@settings(max_examples=400)
+@settings(max_examples=600)
 @given(st.lists(st.sampled_from(WORDS), max_size=25))
 def test_any_words_leave_a_basket_that_could_be_served(chat, words):
     visit = chat("burgers")
     reply = visit.say("two cheeseburgers and a coke > " + " ".join(words))
-    assert not any(isinstance(effect, PlaceOrder) for effect in reply.effects) or words[-1] != "but"
+    assert not visit.placed or "yes" in words
     for basket in reply.baskets:
         assert all(1 <= line.quantity <= 20 for line in basket.lines)
         assert basket.total == sum(line.price for line in basket.lines)
