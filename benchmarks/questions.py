@@ -40,8 +40,8 @@ def start(site, by_words):
     return Dialogue(replace(site, settings=settings), paths.cache())
 
 
-def first_reply(dialogue, text, source="typed"):
-    return dialogue.step(dialogue.start(), Words(((text, 1.0),), 0.0, NOON, source=source))[1]
+def first_reply(dialogue, text):
+    return dialogue.step(dialogue.start(), Words(((text, 1.0),), 0.0, NOON))[1]
 
 
 def score(name, dialogue, rows):
@@ -68,13 +68,19 @@ def small(corpus, by_words):
 
 
 def overheard(corpus, by_words):
-    """Transcripts of read sentences, as if heard perfectly."""
+    """Transcripts of read sentences, as if heard perfectly, every other one during an order."""
     said = [r["transcript"] for r in table(corpus / "speech.csv") if r["split"] == "train" and " " in r["transcript"]]
     said = [" ".join(text.split()[:30]) for text in said[::2]]
     bank = replace(load_site(corpus / "sites/barista"), answers=load_site(corpus / "sites/banking").answers)
     for name, site in (("bank_and_barista", bank), ("demo", load_site(paths.DEMO_SITE))):
         dialogue = start(site, by_words)
-        replies = [first_reply(dialogue, text, "voice") for text in said]
+        ordering, _ = dialogue.step(dialogue.start(), Words((("a latte", 1.0),), 0.0, NOON))
+        replies = [
+            dialogue.step(
+                ordering if index % 2 else dialogue.start(), Words(((text, 1.0),), 0.0, NOON, source="voice")
+            )[1]
+            for index, text in enumerate(said)
+        ]
         report(f"overheard.{name}.acted", 100 * np.mean([bool(reply.order or reply.answer) for reply in replies]))
         report(f"overheard.{name}.replied", 100 * np.mean([bool(reply.text) for reply in replies]))
 

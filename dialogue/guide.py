@@ -21,8 +21,9 @@ _OVERHEARD = 0.12  # how much better speech must match when it has not the form 
 _PLAUSIBLE = 0.3  # the score from which a runner-up is offered
 _TOO_CLOSE = 0.02  # a lead that is smaller than this is asked about
 _NEAR_MISS = 0.15  # a declined question that falls short by less gets a button for its best match
+_SAME_WORDS = 0.9
 _MOST_COMPARED = 10
-_SAME_PHRASE = 0.6
+_OVERRIDING = 0.6
 _FOLLOW_UP = 0.7
 _SAME_THING = 0.75  # likeness from which a sentence is another wording of an example
 
@@ -46,6 +47,7 @@ class Guide:
         self._matcher = Matcher([(*answer.questions, answer.id, answer.title) for answer in site.answers], encoder)
         self._threshold = self._matcher.calibrate() + _STRICTNESS[site.settings.strictness] if site.answers else 0.0
         self._phrases = Matcher([site.phrases[key].examples for key in phrase_keys], encoder)
+        self._same_phrase = _SAME_THING if encoder else _SAME_WORDS
         self._dated = [(i, answer) for i, answer in enumerate(site.answers) if answer.first_day or answer.last_day]
         self._exact: dict[str, list[Answer]] = {}
         for answer in site.answers:
@@ -90,12 +92,12 @@ class Guide:
         if key not in self._phrase_keys:
             return any(key in question.split()[:1] for question in questions)
         ranked = (self._phrases.rank([(question, 1.0)]) for question in questions if question)
-        return any(self._phrase_keys[best.index] == key and best.score > _SAME_PHRASE for best, *_ in ranked)
+        return any(self._phrase_keys[best.index] == key and best.score > _OVERRIDING for best, *_ in ranked)
 
     def phrase(self, query: Query, likeness: float) -> str | None:
         """The built-in phrase that the words are another wording of, if it is nearer than `likeness`."""
         matches = self._phrases.rank(query)
-        near = matches and matches[0].likeness > max(likeness, _SAME_THING)
+        near = matches and matches[0].likeness > max(likeness, self._same_phrase)
         return self._phrase_keys[matches[0].index] if near else None
 
 

@@ -87,6 +87,11 @@ def names_of(entry: Entry) -> list[str]:
     return list(dict.fromkeys(filter(None, map(normalise, (entry.name, *entry.synonyms)))))
 
 
+def _opens(tokens: list[Token]) -> bool:
+    starts = (Kind.OPENER, Kind.ARTICLE, Kind.NUMBER)
+    return any(token.kind in starts or token.text in english.MENU_QUESTION_WORDS for token in tokens[:2])
+
+
 class Lexicon:
     def __init__(self, site: Site) -> None:
         self._phrases = {phrase: Token(kind) for kind, listed in _FUNCTION_WORDS.items() for phrase in listed}
@@ -168,10 +173,13 @@ class Lexicon:
         return replace(token, text=text) if token else None
 
     def read(self, text: str) -> list[Token]:
-        """`tokens`, with slips of spelling in the menu's longer words mended."""
+        """`tokens`, with slips of spelling in the menu's longer words mended, unless it is about something else."""
         tokens = self.tokens(english.prepare(text))
         mended = [self._mend(token.text) if token.kind is Kind.UNKNOWN else token.text for token in tokens]
-        return tokens if mended == [token.text for token in tokens] else self.tokens(" ".join(mended))
+        if mended == [token.text for token in tokens]:
+            return tokens
+        read = self.tokens(" ".join(mended))
+        return tokens if any(token.kind is Kind.UNKNOWN for token in read) and not _opens(read) else read
 
     def _mend(self, word: str) -> str:
         if len(word) < _SHORTEST_MISSPELLING:

@@ -77,7 +77,11 @@ def _without_allergen(tokens: list[Token], allergens: tuple[str, ...]) -> list[T
 def answer_menu_question(waiter: Waiter, guest: Guest, question: MenuQuestion) -> Served:
     """The guest's pending question stays as it is, unless an offer replaces it."""
     say = waiter.script.say
-    additions = [request for request in question.requests if request.verb == "add" and request.items]
+    additions = [
+        request for request in question.requests if request.verb == "add" and request.items and request.quantity != 0
+    ]
+    if question.items and not additions:
+        additions = [Request("add", question.items)]
     edit = waiter.editor(guest).apply(guest.lines, additions)
     if question.topic == "allergens":
         return guest, Reply(_allergens(waiter, guest, question, edit))
@@ -95,7 +99,8 @@ def answer_menu_question(waiter: Waiter, guest: Guest, question: MenuQuestion) -
         gone = line.item.name in waiter.kitchen.sold_out
         return waiter.offer(guest, edit, None if gone else joined(about, _price(waiter, edit.touched_lines)))
     options = question.options or [o for o in waiter.script.site.menu.options if o.group == question.group]
-    return guest, Reply(joined(*dict.fromkeys(_option_price(waiter, option) for option in options[:_MOST_LISTED])))
+    prices = joined(*dict.fromkeys(_option_price(waiter, option) for option in options[:_MOST_LISTED]))
+    return guest, Reply(prices or say("no_price"))
 
 
 def _price(waiter: Waiter, lines: Lines) -> str:

@@ -1,7 +1,6 @@
 """Reads requests out of a sentence's tokens, or finds that it is no order at all."""
 
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from dialogue.english import vocabulary as english
 from dialogue.lexicon import Kind, Token
@@ -56,6 +55,8 @@ def parse_order(tokens: list[Token]) -> Parse | None:
     trimmed = _without_asides([token for token in meant if token.kind not in (Kind.YES, Kind.ASSENT)])
     if trimmed is None:
         return None
+    if _only_numbers(trimmed):
+        return None
     builder = _Builder()
     place = next((token.number for token in trimmed if token.kind is Kind.PRONOUN and token.number), None)
     chunks = _chunks(_join_numbers(trimmed))
@@ -68,6 +69,12 @@ def parse_order(tokens: list[Token]) -> Parse | None:
         return None
     awkward = builder.awkward or len(trimmed) < len(meant) - 1
     return Parse(requests, None, command, builder.off_menu, builder.nearest, awkward)
+
+
+def _only_numbers(tokens: list[Token]) -> bool:
+    """A year or a phone number is no quantity, though "no, two" is."""
+    kinds = {token.kind for token in tokens}
+    return kinds.isdisjoint({Kind.NAME, Kind.NO, Kind.ANOTHER, Kind.MORE, *_VERBS, *_AMENDS} - {Kind.OR})
 
 
 def _short_answer(tokens: list[Token], kinds: set[Kind], command: str) -> Parse | None:
@@ -99,9 +106,9 @@ def _without_asides(tokens: list[Token]) -> list[Token] | None:
     opened = tokens[0].kind is Kind.OPENER or (len(tokens) > 1 and tokens[1].kind is Kind.OPENER)
     if english.STRUCTURAL.intersection(unknown) or len(unknown) > _LONGEST_UNKNOWN_NAME + opened * names:
         return None
-    if unknown and any(a.kind is Kind.ONTO and b.kind is Kind.UNKNOWN for a, b in pairwise(tokens)):
-        return tokens if names and tokens[0].kind is Kind.CHANGE else None
-    if unknown and not opened and (not names or tokens[0].kind in (Kind.DEFINITE, Kind.PRONOUN, Kind.ONTO)):
+    if unknown and any(token.kind is Kind.ONTO for token in tokens):
+        return tokens if names and tokens[0].kind in _VERBS else None
+    if unknown and not opened and (not names or tokens[0].kind in (Kind.DEFINITE, Kind.PRONOUN)):
         return None
     return tokens
 

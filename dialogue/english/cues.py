@@ -91,7 +91,7 @@ def names_a_thing(text: str) -> bool:
     """ "Two pizzas", or "tea please"."""
     first, *rest = text.split() or [""]
     counted = first in (*ARTICLES, *NUMBERS) or text.endswith(" please")
-    return counted and 0 < len(rest) <= 3 and STRUCTURAL.isdisjoint(text.split())
+    return counted and 0 < len(rest) <= 3 and rest[-1] not in NUMBERS and STRUCTURAL.isdisjoint(text.split())
 
 
 def thanks(text: str) -> bool:

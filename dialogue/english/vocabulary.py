@@ -105,7 +105,9 @@ ADJECTIVE_ENDS = words("roast decaf iced hot toasted grilled spicy mild rare don
 _LEAD = r"^(?:(?:um|uh|er|oh|hi|hello|hey|okay|so|and|but|yes|no|sorry|please|excuse me|can you|could you) )*"
 PRICE_OPENERS = phrases("how much is, how much are, how much for")
 PRICE_CUE = re.compile(r"\b(how much|prices?|costs?)\b")
-ALLERGEN_CUE = re.compile(r"\b(allergens?|allergy|allergies|contains?|free|safe|ingredients|what's in|what is in)\b")
+ALLERGEN_CUE = re.compile(
+    r"\b(allergens?|allergy|allergies|contains?|free|safe for|ingredients|what's in|what is in)\b"
+)
 CONTENT_CUE = re.compile(
     rf"{_LEAD}(?:(?:is|are) there .* in|(?:does|do|has|have) (?:the|it|they|that|your|a|an|\w+s))\b"
 )

@@ -63,6 +63,8 @@ def test_unlikely_words_are_asked_about_or_left(chat):
         "the coffee was cold by then",
         "she said i want a latte",
         "cats need milk",
+        "then mike walks to coffee",
+        "coffee in the morning is a beautiful thing",
         "i like coffee in the morning",
         "we had a large dog when i was small",
         "they went to the library on their way home",

@@ -31,6 +31,7 @@ CAFE = {
     "a tea > how much is a brownie > and a cookie": "1 tea; 1 cookie",
     "a pumpkin latte": "",
     "a pumpkin latte > yes": "1 latte, medium",
+    "a tea > nine four two": "1 tea",
     "1.5 teas": "",
     "-2 teas": "",
 }
