@@ -12,6 +12,7 @@ SWEEP_SECONDS = 5
 TAIL: Samples = 2 * RATE
 LEAD: Samples = 128  # kept before the loudest sample
 LEAST_RANGE = 10 ** (40 / 10)  # of a response's peak over its noise
+DRIEST = 10 ** (-40 / 10)  # the least share of a response that a room adds
 CLIPPED_SHARE = 0.001
 
 
@@ -31,10 +32,11 @@ def impulse_responses(recording: Channels, source: str) -> Channels:
     peak = int(np.median(np.abs(whole).argmax(axis=0)))
     responses = np.roll(whole, LEAD - peak, axis=0)[:TAIL]
     energy = _energy(responses)
-    # The median is robust while the tail fills less than half of the time; beyond that the very end is all there is.
-    noise = min(np.median(energy), energy[len(energy) // 2 :].mean())
+    noise = np.median(energy[len(energy) * 3 // 4 :])
     if not np.median((responses**2).max(axis=0)) > LEAST_RANGE * noise or peak + SWEEP_SECONDS * RATE > len(recording):
         raise AuditionError(f"{source}: the whole sweep was not heard above the noise; turn the loudspeaker up")
+    if energy[3:].sum() < DRIEST * energy.sum():
+        raise AuditionError(f"{source}: the sweep came back with no room in it; this is a loopback, not the array")
     audible = max(int(np.argmax(energy[1:] < 2 * noise)), 15)
     return np.asarray(responses[: audible * HOP], np.float32)
 

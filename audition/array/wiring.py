@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.signal import resample
 
 from audition.array.geometry import SPEED_OF_SOUND, Geometry
 from audition.array.gomez.radial import direct_sound
@@ -15,6 +14,8 @@ DEAD = 10 ** (-15 / 20)  # of the usual microphone's peak
 LEAST_CREST = 3.0  # a response's start over its end; a microphone that only hisses has none
 TOLERANCE = 0.06  # of the array's width: arrivals this far off fit the geometry
 UPSAMPLING = 16
+SPAN = 512  # samples within which the direct sound arrives
+DIRECT = 24  # samples that it lasts, before the first reflection
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,12 @@ def _dead(responses: list[Channels]) -> tuple[int, ...]:
 
 def _path_lengths(responses: Channels) -> Floats:
     """Metres that the direct sound travelled to each microphone, give or take a constant."""
-    fine = np.abs(resample(responses[:512], 512 * UPSAMPLING, axis=0))
-    onsets = [direct_sound(channel) for channel in fine.T]
-    peaks = [
-        onset + channel[onset : onset + 2 * UPSAMPLING].argmax() for onset, channel in zip(onsets, fine.T, strict=True)
-    ]
-    return np.asarray(np.array(peaks) / (RATE * UPSAMPLING) * SPEED_OF_SOUND)
+    onsets = np.array([direct_sound(channel) for channel in responses[:SPAN].T])
+    direct = responses[:SPAN] * (np.arange(SPAN)[:, None] < onsets + DIRECT)
+    spectra = np.fft.rfft(direct, axis=0)
+    correlations = np.fft.irfft(spectra[:, :, None] * spectra[:, None].conj(), SPAN * UPSAMPLING, axis=0)
+    lags = np.fft.fftshift(correlations, axes=0).argmax(axis=0)
+    return np.asarray(lags.mean(axis=1) / (RATE * UPSAMPLING) * SPEED_OF_SOUND)
 
 
 def _distances(geometry: Geometry, spots: list[Spot], turn: Degrees) -> Floats:

@@ -36,6 +36,7 @@ def test_the_sweep_measures_the_reverberation_time(rt60):
         (lambda x: x[:100], "not heard"),
         (lambda x: x[: 3 * RATE], "not heard"),
         (lambda x: np.random.default_rng(0).permutation(x), "not heard"),
+        (lambda x: np.pad(sweep()[:, None], ((RATE, RATE), (0, 0))), "loopback"),
         (lambda x: (50 * x).clip(-1, 1), "clipped"),
     ],
 )
