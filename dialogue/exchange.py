@@ -12,7 +12,7 @@ from dialogue.english import cues, wording
 from dialogue.english.text import normalise
 from dialogue.english.vocabulary import UNCLEAR
 from dialogue.guide import Found, Guide, give
-from dialogue.meaning import Chosen, Heard, Said
+from dialogue.meaning import Alternative, Chosen, Said
 from dialogue.menu_questions import MenuQuestion, answer_menu_question, whole_menu
 from dialogue.requests import Parse
 from dialogue.script import Script, joined
@@ -27,16 +27,16 @@ _MOST_ALLERGIES = 10
 _ONLY_VERBATIM = ("help", "start_over", "undo", "together", "stop", "goodbye", "finish")  # too weighty to guess
 
 
-def likeliest(heard: Sequence[Heard]) -> list[Heard]:
+def likeliest(heard: Sequence[Alternative]) -> list[Alternative]:
     """The alternatives that share the likeliest kind of meaning. All orders are one kind."""
-    kinds: defaultdict[object, list[Heard]] = defaultdict(list)
+    kinds: defaultdict[object, list[Alternative]] = defaultdict(list)
     for alternative in heard:
         kinds[Parse if isinstance(alternative.meaning, Parse) else alternative.meaning].append(alternative)
     calls = kinds.get(Said("help"), [])
     return calls if belief(calls) > DOUBT else max(kinds.values(), key=belief, default=[])
 
 
-def belief(heard: Sequence[Heard]) -> float:
+def belief(heard: Sequence[Alternative]) -> float:
     return sum(alternative.probability for alternative in heard)
 
 
@@ -51,7 +51,7 @@ class Exchange:
     load_guide: Callable[[], Guide]
     visit: Visit
     words: Words
-    heard: Sequence[Heard]  # those of the likeliest meaning
+    heard: Sequence[Alternative]  # those of the likeliest meaning
     contested: bool  # another kind of meaning has real probability
 
     @cached_property

@@ -16,7 +16,7 @@ from dialogue.english.text import normalise
 from dialogue.exchange import Exchange, belief, likeliest
 from dialogue.grammar import order_automaton
 from dialogue.guide import Guide
-from dialogue.meaning import Heard, Interpreter, Said
+from dialogue.meaning import Alternative, Interpreter, Said
 from dialogue.requests import Parse
 from dialogue.script import Script
 from dialogue.site import Site
@@ -69,10 +69,10 @@ class Dialogue:
         caption = None if english.UNCLEAR in (reply.heard or "") else cues.mask_profanity(reply.heard or "")
         return visit, self._finish(visit, replace(reply, caption=caption or None))
 
-    def _who_and_what(self, visit: Visit, words: Words) -> tuple[Guest, list[Heard]]:
+    def _who_and_what(self, visit: Visit, words: Words) -> tuple[Guest, list[Alternative]]:
         """A new track that carries on someone's order from a step away is that someone."""
 
-        def hear(guest: Guest) -> list[Heard]:
+        def hear(guest: Guest) -> list[Alternative]:
             return self._interpreter.hear_all(words.alternatives[:_MOST_ALTERNATIVES], guest, words.source == "tap")
 
         if guest := known_guest(visit, words):
@@ -163,7 +163,7 @@ class Dialogue:
         return Grammar(*order_automaton(site), sentences, pronunciations)
 
 
-def _carries_on(heard: Heard) -> bool:
+def _carries_on(heard: Alternative) -> bool:
     meaning = heard.meaning
     if isinstance(meaning, Parse):
         return bool(meaning.requests) and (meaning.requests[0].verb != "add" or english.continues(heard.text))

@@ -35,7 +35,7 @@ Meaning: TypeAlias = Said | Chosen | Candidate | Parse | MenuQuestion | None
 
 
 @dataclass(frozen=True)
-class Heard:
+class Alternative:
     text: str
     probability: float
     meaning: Meaning
@@ -53,13 +53,13 @@ class Interpreter:
         ]
         self._phrases = {normalise(said): key for key in self.keys for said in site.phrases[key].examples}
 
-    def hear(self, text: str, probability: float, guest: Guest) -> Heard:
+    def hear(self, text: str, probability: float, guest: Guest) -> Alternative:
         plain = normalise(text)
         if cues.calls_for_help(plain):
-            return Heard(text, probability, Said("help"))
+            return Alternative(text, probability, Said("help"))
         allergy, rest = cues.split_allergy(plain) if self._site.menu.items else (None, plain)
         meaning = self._meaning(text if allergy is None else rest, guest)
-        return Heard(text, probability, meaning, allergy)
+        return Alternative(text, probability, meaning, allergy)
 
     def _meaning(self, text: str, guest: Guest) -> Meaning:
         plain = normalise(text)
@@ -84,32 +84,32 @@ class Interpreter:
             return None
         return _with_held(parse, guest.held) if parse else None
 
-    def tap(self, parts: list[str], guest: Guest) -> Heard:
+    def tap(self, parts: list[str], guest: Guest) -> Alternative:
         """A button that is out of date, after an edit of the site or of the basket, means nothing."""
         meaning: Meaning = None
         match parts:
             case ["phrase", key] if key in (*self.keys, "yes", "no"):
-                return Heard(key.replace("_", " "), 1.0, Said(key))
+                return Alternative(key.replace("_", " "), 1.0, Said(key))
             case ["answer", identifier]:
                 title = next((answer.title for answer in self._site.answers if answer.id == identifier), "")
-                return Heard(title, 1.0, Chosen(identifier) if title else None)
+                return Alternative(title, 1.0, Chosen(identifier) if title else None)
             case ["allergy", allergen]:
-                return Heard(allergen, 1.0, None, allergen)
+                return Alternative(allergen, 1.0, None, allergen)
             case ["pick", label] if guest.pending:
-                return Heard(label, 1.0, next((c for c in guest.pending.candidates if c.label == label), None))
+                return Alternative(label, 1.0, next((c for c in guest.pending.candidates if c.label == label), None))
             case ["add", name, quantity, *chosen] if quantity.isdecimal():
                 items = tuple(item for item in self._site.menu.items if item.name == name)
                 pairs = zip(chosen[::2], chosen[1::2], strict=False)
                 wishes = [Wish(tuple(o for o in self._site.menu.options if (o.group, o.name) == p)) for p in pairs]
                 known = bool(items) and all(wish.options for wish in wishes)
                 meaning = Parse((Request("add", items, int(quantity), tuple(wishes)),) * known, off_menu=not known)
-                return Heard(", ".join([f"{quantity} {name}", *chosen[1::2]]), 1.0, meaning)
+                return Alternative(", ".join([f"{quantity} {name}", *chosen[1::2]]), 1.0, meaning)
             case ["quantity", line, quantity] if quantity.isdecimal() and line in map(str, range(len(guest.lines))):
                 meaning = Parse((Request("change", quantity=int(quantity), line=int(line)),))
-                return Heard(f"{quantity} {guest.lines[int(line)].item.name}", 1.0, meaning)
-        return Heard("", 1.0, None)
+                return Alternative(f"{quantity} {guest.lines[int(line)].item.name}", 1.0, meaning)
+        return Alternative("", 1.0, None)
 
-    def hear_all(self, alternatives: Sequence[tuple[str, float]], guest: Guest, tapped: bool) -> list[Heard]:
+    def hear_all(self, alternatives: Sequence[tuple[str, float]], guest: Guest, tapped: bool) -> list[Alternative]:
         if tapped and alternatives and (parts := taps.decode(alternatives[0][0])):
             return [self.tap(parts, guest)]
         return [self.hear(text, probability, guest) for text, probability in alternatives if probability > 0]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dialogue.english.text import normalise
-from dialogue.english.vocabulary import COMMON_OPENERS, RARE_OPENERS
+from dialogue.english.vocabulary import COMMON_OPENERS, RARE_OPENERS, words
 from dialogue.meaning import Interpreter
 from dialogue.menu_questions import MenuQuestion
 from dialogue.requests import Parse
@@ -124,17 +124,71 @@ def test_normalising_twice_changes_nothing(text):
     assert normalise(normalise(text)) == normalise(text)
 
 
-WORDS = """a two 0 hundred one the and with no not without or instead of to it them all make change remove add another more
-    yes but undo together that's how much is what large small cheese bacon fries burger cheeseburger coke shake vanilla
-    size toppings zebra allergic milk free > > >""".split()
+WORDS = words("""
+    a two 0 hundred one the and with no not without or instead of to it them all make change remove add another more
+    yes but undo together that's how much is what large small cheese bacon fries burger cheeseburger coke shake
+    vanilla size toppings zebra allergic milk free""")
+    "a",
+    "two",
+    "0",
+    "hundred",
+    "one",
+    "the",
+    "and",
+    "with",
+    "no",
+    "not",
+    "without",
+    "or",
+    "instead",
+    "of",
+    "to",
+    "it",
+    "them",
+    "all",
+    "make",
+    "change",
+    "remove",
+    "add",
+    "another",
+    "more",
+    "yes",
+    "but",
+    "undo",
+    "together",
+    "that's",
+    "how",
+    "much",
+    "is",
+    "what",
+    "large",
+    "small",
+    "cheese",
+    "bacon",
+    "fries",
+    "burger",
+    "cheeseburger",
+    "coke",
+    "shake",
+    "vanilla",
+    "size",
+    "toppings",
+    "zebra",
+    "allergic",
+    "milk",
+    "free",
+    ">",
+    ">",
+    ">",
+]
 
 
 @settings(max_examples=600)
-@given(st.lists(st.sampled_from(WORDS), max_size=25))
-def test_any_words_leave_a_basket_that_could_be_served(chat, words):
+@given(st.lists(st.sampled_from([*sorted(WORDS), *">" * 4]), max_size=25))
+def test_any_words_leave_a_basket_that_could_be_served(chat, said):
     visit = chat("burgers")
-    reply = visit.say("two cheeseburgers and a coke > " + " ".join(words))
-    assert not visit.placed or "yes" in words
+    reply = visit.say("two cheeseburgers and a coke > " + " ".join(said))
+    assert not visit.placed or "yes" in said
     for basket in reply.baskets:
         assert all(1 <= line.quantity <= 20 for line in basket.lines)
         assert basket.total == sum(line.price for line in basket.lines)
