@@ -195,5 +195,6 @@ def continues(text: str) -> bool:
 def prepare(text: str) -> str:
     """Normalise for the order parser. Typed punctuation tells "no, soy" from "no soy"."""
     marked = re.sub(r"\bno\s*[,.!;]", "nope ", text, flags=re.IGNORECASE)
-    plain = normalise(re.sub(r"(?<!\S)-\d+", "0", marked))
+    bounded = re.sub(r"\d{7,}", "1000", re.sub(r"(?<!\S)-\d+", "0", marked))  # or they would be read digit by digit
+    plain = normalise(bounded)
     return _SPLIT_REMOVAL.sub(r"remove \1", _FOR_ANOTHER.sub("and i want", plain))

@@ -33,6 +33,7 @@ CAFE = {
     "a pumpkin latte > yes": "1 latte, medium",
     "a tea > nine four two": "1 tea",
     "1.5 teas": "",
+    "99999999999 teas": "",
     "-2 teas": "",
 }
 BURGERS = {
