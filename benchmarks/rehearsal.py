@@ -6,9 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from dialogue.manager import Dialogue
-
 from benchmarks.finger import settle
+from dialogue.manager import Dialogue
 from dialogue.site import Site
 from dialogue.turn import EndVisit, PlaceOrder, Words
 from kiosk.events import Event, Replied, SiteChanged, VisitEnded

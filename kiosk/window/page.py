@@ -94,7 +94,7 @@ class Document(QTextEdit):
         self._set_for = self.size()
         px, ratio = self._theme.px, self.devicePixelRatioF()
         # A map is seen whole, under its heading.
-        within = QSize(self.width() - px(16), max(px(240), self.height() - px(190))) * ratio
+        within = QSize(self.width() - px(16), max(px(240), self.height() - px(215))) * ratio
         html, pictures = to_html(self._markdown, self._folder, within, self._theme)
         self.clear()
         for name, image in pictures.items():
