@@ -48,7 +48,9 @@ class Ear:
         block = np.vstack([block[:0] if self._waiting is None else self._waiting, block], dtype=np.float32)
         whole = len(block) // HOP * HOP
         self._waiting = block[whole:]
-        return [event for start in range(0, whole, RATE) for event in self._hear(block[start : min(start + RATE, whole)])]
+        return [
+            event for start in range(0, whole, RATE) for event in self._hear(block[start : min(start + RATE, whole)])
+        ]
 
     def finish(self) -> list[Event]:
         """The stream is over: close what is open."""

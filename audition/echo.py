@@ -74,7 +74,9 @@ class EchoCanceller:
         recent = self._references[::-1][self._delay : self._delay + _TAPS]
         spectra = rfft(heard[-_WINDOW:].T * _ANALYSIS)
         left = np.stack([spectra.real, spectra.imag], axis=1)
-        doubt = _kalman_step(np.stack([recent.real, recent.imag], 1), left, self._taps, self._covariance, self._unexplained)
+        doubt = _kalman_step(
+            np.stack([recent.real, recent.imag], 1), left, self._taps, self._covariance, self._unexplained
+        )
         echo = spectra - (left[:, 0] + 1j * left[:, 1])
         self._leak = max(_FADE * self._leak, _LEAK * float(np.sum(np.abs(echo) ** 2)) / len(echo))
         return (irfft(echo) * _SYNTHESIS).T, bool(np.sum(left**2) / len(left) < self._leak + 2 * doubt)
@@ -123,7 +125,9 @@ def _kalman_step(recent: Floats, left: Floats, taps: Floats, covariance: Floats,
 
 
 @njit(cache=True, nogil=True, fastmath=True, inline="always")
-def _add_product(total: Floats, first: Floats, first_sign: float, second: Floats, second_sign: float, sign: float) -> None:
+def _add_product(
+    total: Floats, first: Floats, first_sign: float, second: Floats, second_sign: float, sign: float
+) -> None:
     """total += sign * first * second, in complex numbers; a factor's sign of -1 takes its conjugate."""
     for index in range(_BINS):
         a, b, c, d = first[0, index], first_sign * first[1, index], second[0, index], second_sign * second[1, index]

@@ -52,7 +52,9 @@ def spoken_words(text: str) -> list[str]:
     """Written text as the words that were said: lower case, no punctuation or accents, numbers spelled out."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))
     words: list[str] = []
-    for token in re.findall(r"\d{1,9}(?:(?:st|nd|rd|th)\b)?|[^\W\d_]+(?:'[^\W\d_]+)*|[&%]", plain.replace("\u2019", "'")):
+    for token in re.findall(
+        r"\d{1,9}(?:(?:st|nd|rd|th)\b)?|[^\W\d_]+(?:'[^\W\d_]+)*|[&%]", plain.replace("\u2019", "'")
+    ):
         words += _number_words(token) if token[0].isdecimal() else [_ABBREVIATIONS.get(token, token)]
     return words
 

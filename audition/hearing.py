@@ -3,11 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from audition.errors import AuditionError
 from audition.expectation import Expectation
 from audition.heard import Hypothesis
 from audition.mft.decoder import Decoder, Sentence
@@ -18,12 +15,10 @@ from audition.mft.search_space import SearchSpace
 from audition.mft.token_passing import Lookaheads
 from audition.models import Models
 from audition.neural.fetch import DEFAULT_MODEL
+from audition.neural.loading import load_second_pass
 from audition.recognition import Recognizer, SecondPass, Words, first_pass_hypotheses
 from audition.sound_judge import RejectorFeatures, SoundJudge
 from audition.units import Frames, Signal
-
-if TYPE_CHECKING:
-    from audition.neural.moonshine import Moonshine
 
 _SURE_SENTENCE = 4  # words
 
@@ -33,27 +28,6 @@ class Choices:
     recognizer: Recognizer = "auto"
     second_pass: str = DEFAULT_MODEL  # a name on Hugging Face, or a folder
     rejector: RejectorFeatures = "auto"
-
-
-@cache
-def _second_pass(name: str, cache_folder: Path) -> "Moonshine | AuditionError":
-    """Once a process, so that a change of content neither loads it again nor waits for the network again."""
-    from audition.neural.moonshine import Moonshine
-
-    try:
-        return Moonshine(name, cache_folder)
-    except AuditionError as error:
-        return error
-
-
-def load_second_pass(choices: Choices, cache_folder: Path, report: Callable[[str], None]) -> "Moonshine | None":
-    model = None if choices.recognizer == "mft" else _second_pass(choices.second_pass, cache_folder)
-    if not isinstance(model, AuditionError):
-        return model
-    if choices.recognizer == "neural" or choices.second_pass != DEFAULT_MODEL:
-        raise model
-    report(f"Hearing with the first pass alone, which is less accurate: {model}")
-    return None
 
 
 class Hearing:
@@ -69,7 +43,9 @@ class Hearing:
         self.models, self._choices = models, choices
         lexicon, tying = Lexicon(cache, expectation.pronunciations.items()), models.mixtures.tying
         self._space, self._lookaheads = SearchSpace(expectation, lexicon, tying), Lookaheads.empty()
-        model = load_second_pass(choices, cache, report)
+        neural, model = choices.recognizer == "neural", None
+        if choices.recognizer != "mft":
+            model = load_second_pass(cache, report, choices.second_pass, required=neural)
         self._second = model and SecondPass(model, self._space, lexicon, tying)
         self.sounds = SoundJudge(models, model, choices.rejector)
 

@@ -50,7 +50,9 @@ class Listener:
         self._tape.record(self._now, block.signal, frames)
         sounding = above_floor(frames) if block.sounding is None else block.sounding
         own = ~echo if block.sounding is None else ~echo & sounding
-        for frame_level, is_sounding, is_own in zip(level(frames).tolist(), sounding.tolist(), own.tolist(), strict=True):
+        for frame_level, is_sounding, is_own in zip(
+            level(frames).tolist(), sounding.tolist(), own.tolist(), strict=True
+        ):
             is_own &= self._habituation.stands_out(frame_level, is_sounding)
             self._tape.mark(self._now, is_own or self._attention.held)
             self._now += 1

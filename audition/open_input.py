@@ -73,7 +73,9 @@ class OpenInput:
             return self.fed_until - last_active >= _QUIET
         speech = self.speech(whole=True)
         longest_pause = int(np.max(speech[1:, 0] - speech[:-1, 1], initial=0))
-        return bool(self.scored_until - speech[-1, 1] >= ending_pause(self.first_pass.decoder.finished(), longest_pause))
+        return bool(
+            self.scored_until - speech[-1, 1] >= ending_pause(self.first_pass.decoder.finished(), longest_pause)
+        )
 
     def endless(self) -> bool:
         speech = self.speech(whole=True)
@@ -84,4 +86,6 @@ class OpenInput:
         """Whether speech that starts at this frame is an afterthought to the parts that are closed."""
         closed = self.speech(whole=True)
         closed = closed[closed[:, 0] < self.part_first]
-        return bool(len(closed) and frame - closed[-1, 1] <= AFTERTHOUGHT and frame - closed[0, 0] < LONGEST_SPEECH - 400)
+        return bool(
+            len(closed) and frame - closed[-1, 1] <= AFTERTHOUGHT and frame - closed[0, 0] < LONGEST_SPEECH - 400
+        )

@@ -11,7 +11,7 @@ from audition.mft.alignment import Chain
 from audition.mft.decoder import Sentence
 from audition.mft.grammar import START, Grammar
 from audition.mft.lexicon import Lexicon
-from audition.mft.search_space import GRAMMAR_SHARE, SearchSpace
+from audition.mft.search_space import OUTSIDE_GRAMMAR, SearchSpace
 from audition.mft.trigram import EDGE, UNKNOWN
 from audition.units import FRAME_RATE, Frames, Integers
 
@@ -100,11 +100,11 @@ class SecondPass:
 
     def _site(self, words: Words) -> float:
         grammar, trigram = self._space.grammar, self._space.trigram
-        context, loose = trigram.start, math.log(1 - GRAMMAR_SHARE)
+        context, loose = trigram.start, OUTSIDE_GRAMMAR
         for word in (*words, EDGE):
             loose += trigram.log_probability(context, word) + _RARE_WORD * (word not in trigram.probabilities[()])
             context = trigram.after(context, word)
-        strict = math.log(GRAMMAR_SHARE) + grammar.ending(grammar.after(START, words))
+        strict = grammar.ending(grammar.after(START, words))
         return max(max(strict, loose) - _ORDINARY_WORD * (len(words) + 1), 0)
 
 

@@ -41,9 +41,13 @@ def read_blocks(path: Path, seconds: Seconds = 1.0) -> Iterator[Channels]:
                 yield block
 
 
-def read_mono(path: Path, longest: Seconds = 600.0) -> Signal:
-    """The mean of the channels."""
+def check_length(path: Path, longest: Seconds) -> None:
     with open_recording(path) as recording:
         if recording.frames > longest * recording.samplerate:
-            raise AuditionError(f"{path}: longer than the limit of {longest:g} seconds for one input")
+            raise AuditionError(f"{path}: longer than the limit of {longest:g} seconds")
+
+
+def read_mono(path: Path, longest: Seconds = 600.0) -> Signal:
+    """The mean of the channels."""
+    check_length(path, longest)
     return np.concatenate([np.zeros(0, np.float32), *(block.mean(1) for block in read_blocks(path, 30))])

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from audition.neural.moonshine import Moonshine
 
 RejectorFeatures: TypeAlias = Literal["auto", "network", "paper"]
+LONGEST = 60  # seconds of a recording that is classified whole
 
 
 class SoundJudge:

@@ -10,8 +10,8 @@ from audition.mft.token_passing import LINKS_PER_FRAME, Beam, Lookaheads, Search
 from audition.mft.trigram import UNKNOWN
 from audition.units import Frames
 
-BEAM = Beam(width=22.0, word_width=18.0, most_tokens=2500)
-_N_BEST_WIDTH = 12.0
+BEAM = Beam(width=16.0, word_width=12.0, most_tokens=1500)
+_N_BEST_WIDTH = 10.0
 _MOST_STEPS = 1500  # of the N-best search, once it has found the best
 
 

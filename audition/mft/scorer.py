@@ -15,13 +15,16 @@ from audition.units import Floats, Frames
 
 DELAY = network.DELAY
 
+_PRIOR_WEIGHT = np.float32(0.6)  # dividing by the whole prior lets rare states beat silence
+_FILLER_HANDICAP = np.float32(0.1)  # a frame, for the freedom to take whichever triphone fits best
+
 
 @dataclass(frozen=True)
 class Scoring:
     """Weights against the language model's 1. With a network weight of 0, this is the paper's recogniser."""
 
-    mixture_weight: float = 0.04
-    network_weight: float = 0.16
+    mixture_weight: float = 0.05
+    network_weight: float = 0.06
     masks: MaskSettings = field(default_factory=MaskSettings)
 
 
@@ -57,16 +60,15 @@ class Scorer:
         self._unborn, self._last = self._unborn - skipped, frames[-1:]
         run = self._network.push(self._input.push(frames))
         log_posteriors = network.log_softmax(run.logits[skipped:])
-        scores = np.float32(self._scoring.network_weight) * (log_posteriors - self._log_priors)
+        scores = np.float32(self._scoring.network_weight) * (log_posteriors - _PRIOR_WEIGHT * self._log_priors)
         if self._scoring.mixture_weight:
             waiting = np.vstack([self._waiting, np.stack(self._msls.push(frames), axis=1)])
             due, self._waiting = waiting[skipped : len(frames)], waiting[len(frames) :]
             scores += np.float32(self._scoring.mixture_weight) * self._mixtures.log_likelihoods(due[:, 0], due[:, 1])
         scores[:, SILENCE] = scores[:, : len(NON_SPEECH)].max(1)
-        # A filler phone is whichever of its triphones fits best.
-        scores = np.hstack([scores, np.maximum.reduceat(scores, self._mixtures.first_states, axis=1)])
+        fillers = np.maximum.reduceat(scores, self._mixtures.first_states, axis=1) - _FILLER_HANDICAP
         hidden = np.hstack(run.inner)[skipped:]
-        return Scored(scores, np.exp(log_posteriors[:, : len(NON_SPEECH)]), hidden)
+        return Scored(np.hstack([scores, fillers]), np.exp(log_posteriors[:, : len(NON_SPEECH)]), hidden)
 
     def finish(self, frames: Analysis) -> Scored:
         """The last frames, any number of them: the output catches up with the input."""

@@ -20,8 +20,9 @@ from audition.units import Floats, Integers
 
 ROOT, PAUSE = 0, 1  # nodes
 
-GRAMMAR_SHARE = 0.7  # of what is said to a site that has a grammar
-FILLER_PHONE = -6.0  # log probability of each phone of unknown speech
+# Both are log probabilities. The trigram and its filler can fit anything, so they start behind the grammar.
+OUTSIDE_GRAMMAR = -4.0
+FILLER_PHONE = -7.0  # for each phone of unknown speech
 _GRAMMAR_SAMPLES = 1500  # teach the trigram the orders that stray from the grammar
 
 
@@ -100,7 +101,7 @@ class SearchSpace:
                 [*self.grammar.finals, *(trigram.log_probability(c, EDGE) for c in contexts), math.log(0.2)], np.float32
             ),
         )
-        return automaton, {0: math.log(GRAMMAR_SHARE), states[trigram.start]: math.log(1 - GRAMMAR_SHARE)}
+        return automaton, {0: 0.0, states[trigram.start]: OUTSIDE_GRAMMAR}
 
 
 def _tree(paths: Sequence[tuple[int, ...]]) -> Tree:

@@ -95,7 +95,9 @@ def _offer(
 
 
 @njit(cache=True, nogil=True)
-def _enter_states(scores: Floats, tree: Tree, language: Automaton, cache: Lookaheads, search: Search, width: float) -> int:
+def _enter_states(
+    scores: Floats, tree: Tree, language: Automaton, cache: Lookaheads, search: Search, width: float
+) -> int:
     """Move every token on by one frame, into `search.spare`."""
     tokens, new, slots = search.tokens, search.spare, search.slots
     columns, subtree_end, first_word = tree
@@ -113,12 +115,19 @@ def _enter_states(scores: Floats, tree: Tree, language: Automaton, cache: Lookah
         while child < end:
             score, ahead = token.score + scores[columns[child]], token.ahead
             if score > best - width:
-                if node == PAUSE or child > node + 1 or subtree_end[child] < end or first_word[child] > first_word[node]:
+                if (
+                    node == PAUSE
+                    or child > node + 1
+                    or subtree_end[child] < end
+                    or first_word[child] > first_word[node]
+                ):
                     key = np.int64(token.state) << 32 | child
                     entry = (token.state * 40503 + child * 2654435761 >> 3) & (_CACHED - 1)
                     if keys[entry] != key:
                         keys[entry] = key
-                        values[entry] = _best_weight(language, token.state, first_word[child], first_word[subtree_end[child]])
+                        values[entry] = _best_weight(
+                            language, token.state, first_word[child], first_word[subtree_end[child]]
+                        )
                     ahead = values[entry]
                     score += ahead - token.ahead
                 if score > best - width:
@@ -139,7 +148,9 @@ def _end_words(tree: Tree, language: Automaton, search: Search, count: int, floo
         for word in range(tree.first_word[token.node], tree.first_word[token.node + 1]):
             state, before = token.state, token.score - token.ahead
             arc = _first_arc(language, state, word)
-            while (arc == language.first_arc[state + 1] or language.word[arc] != word) and language.back_off[state] >= 0:
+            while (arc == language.first_arc[state + 1] or language.word[arc] != word) and language.back_off[
+                state
+            ] >= 0:
                 state, before = language.back_off[state], before + language.back_off_weight[state]
                 arc = _first_arc(language, state, word)
             while arc < language.first_arc[state + 1] and language.word[arc] == word:

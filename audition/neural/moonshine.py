@@ -74,7 +74,11 @@ class TextTree:
         mask = np.full((len(new), len(self._lineage) - 1), -1e9, np.float32)
         for row, tokens in zip(mask, new, strict=True):
             row[self._lineage[tokens]] = 0
-        step = {"tokens": np.array([t[-1] for t in new]), "positions": np.array([len(t) - 1 for t in new]), "mask": mask}
+        step = {
+            "tokens": np.array([t[-1] for t in new]),
+            "positions": np.array([len(t) - 1 for t in new]),
+            "mask": mask,
+        }
         following, *past = self._decoder.run(None, step | self._memory | self._past)
         self._past = dict(zip(self._pasts, past, strict=True))
         self.following.update(zip(new, following, strict=True))

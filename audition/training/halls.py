@@ -52,7 +52,9 @@ class Halls:
         self._beds = [self._bed(rng) for _ in range(variety)]
         self._channels = [rooms.near_channel(rng) for _ in range(5 * variety)]
 
-    def place(self, rng: Generator, signal: Signal, margins: tuple[int, int], snr: Decibels, far: bool = False) -> Signal:
+    def place(
+        self, rng: Generator, signal: Signal, margins: tuple[int, int], snr: Decibels, far: bool = False
+    ) -> Signal:
         """The signal through a room and a microphone at some gain, over noise that runs `margins` samples past it."""
         channel = rooms.far_channel(rng) if far else self._channels[rng.integers(len(self._channels))]
         scene = rooms.convolve(np.pad(signal.astype(np.float32), margins), channel)

@@ -107,7 +107,9 @@ def train_epoch(
     epoch, span = int(optimiser.epochs_done), _CHUNK * STRIDE
     batches = int(np.clip(len(states) // (100 * _LANES * span), 1, _BATCHES))  # little data takes smaller updates
     updates = max(len(states) // (batches * _LANES * span), 1)
-    starts = np.random.default_rng(epoch).permutation(updates * batches * _LANES).reshape(updates, batches, _LANES) * span
+    starts = (
+        np.random.default_rng(epoch).permutation(updates * batches * _LANES).reshape(updates, batches, _LANES) * span
+    )
 
     def batch_gradient(chunk_starts: Integers) -> tuple[float, Floats]:
         newest = chunk_starts + STRIDE * np.arange(_CHUNK)[:, None]

@@ -37,7 +37,9 @@ def tie_states(contexts: Integers, features: Frames, most_states: int) -> Intege
     """A tying table from frames of speech and their (frame, 4) triphone contexts."""
     cells, size = np.ravel_multi_index(tuple(contexts.T), SHAPE), int(np.prod(SHAPE))
     moments = [np.bincount(cells, column**power, size) for power in (1, 2) for column in features.T]
-    statistics = np.stack([np.bincount(cells, minlength=size), *moments], axis=1).reshape(SHAPE[0] * SHAPE[1], -1, len(moments) + 1)
+    statistics = np.stack([np.bincount(cells, minlength=size), *moments], axis=1).reshape(
+        SHAPE[0] * SHAPE[1], -1, len(moments) + 1
+    )
 
     def leaf(root: int, members: NDArray[np.bool_]) -> _Leaf:
         seen = members & (statistics[root, :, 0] > 0)
