@@ -60,6 +60,7 @@ ORDER_NUMBER = "Your order number"
 TOTAL = "Total {}"
 ALLERGY = "Allergy: {}"
 WITHOUT = "no {}"
+LEAVE_OUT = "no {} on the {}"
 # For each number of baskets, from the viewer's left to right, as the agent would say it.
 PLACES = {1: ("Your order",), 2: ("On my right", "On my left"), 3: ("On my right", "In the middle", "On my left")}
 

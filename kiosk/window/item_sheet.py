@@ -37,9 +37,7 @@ class ItemSheet(Card):
         self._quantity, self._buttons = 1, dict[Option, Button]()
         self._count = Label(theme, "", 36, bold=True, centred=True)
         self._allergens = Paragraph(theme, "", 26, bold=True, colour=ALARM)
-        self._add = Button(
-            theme, "", lambda: tap(taps.add(item, self._quantity, self._chosen())), kind="highlight", size=34
-        )
+        self._add = Button(theme, "", partial(self._order, tap), kind="highlight", size=34)
         gap = theme.px(12)
         words = column(
             0,
@@ -86,6 +84,14 @@ class ItemSheet(Card):
 
     def _chosen(self) -> list[Option]:
         return [option for option, button in self._buttons.items() if button.isChecked()]
+
+    def _order(self, tap: Callable[[str], None]) -> None:
+        tap(taps.add(self._item, self._quantity, self._chosen()))
+        # The dialogue fills in default extras, so those that were turned off are taken back in words.
+        for group in self._site.menu.groups_for(self._item):
+            for option in group.options:
+                if group.multiple and option.default and not self._buttons[option].isChecked():
+                    tap(english.LEAVE_OUT.format(option.name, self._item.name))
 
     def _toggled(self, group: Group, option: Option) -> None:
         if not group.multiple:

@@ -26,6 +26,8 @@ size,small,0,,none,Drinks,yes,,
 size,large,0.50,,none,Drinks,yes,,
 extras,hazelnut syrup,0.40,,nuts,latte,,,yes
 extras,cinnamon,0.10,,none,latte,,,yes
+sides,mushy peas,0.50,,none,Food,,yes,yes
+sides,vinegar,0,,none,Food,,yes,yes
 """
 
 

@@ -52,17 +52,17 @@ def test_a_whole_order_by_touch(window, engine):
     tap(window, "Add ·", "Add more", "Food", "Fish & chips")
     assert "Ask the staff about allergens." in words(window)
     tap(window, "Add ·", "Add more", "I have an allergy", "Nuts")
-    assert {"Total £16.50", "Allergy: nuts"} <= set(words(window))
+    assert {"Total £17.00", "Allergy: nuts"} <= set(words(window))
     tap(window, "That's all")
     assert not placed(engine)
     tap(window, "Yes")
     (basket,) = placed(engine)
     assert [(line.quantity, line.item, line.options) for line in basket.lines] == [
         (2, "latte", {"size": "large", "extras": "hazelnut syrup, cinnamon"}),
-        (1, "fish & chips", {}),
+        (1, "fish & chips", {"sides": "mushy peas, vinegar"}),
     ]
-    assert (basket.total, basket.allergies) == (Decimal("16.50"), ("nuts",))
-    assert {"Your order number", "1", "Total £16.50"} <= set(words(window))
+    assert (basket.total, basket.allergies) == (Decimal("17.00"), ("nuts",))
+    assert {"Your order number", "1", "Total £17.00"} <= set(words(window))
     assert not buttons(window, "My order")[0].isEnabled()
     engine.say("hello")
     assert "Your order number" not in words(window)
@@ -71,6 +71,15 @@ def test_a_whole_order_by_touch(window, engine):
 def test_a_required_option_is_asked_for_with_buttons(window):
     tap(window, "Menu", "Drinks", "Tea", "Add ·", "Large")
     assert "Total £2.50" in words(window)
+
+
+def test_default_extras_can_be_left_out_of_one_line(window, engine):
+    tap(window, "Menu", "Food", "Fish", "Add ·", "Add more", "Food", "Fish", "Mushy peas", "Vinegar", "Add · £8.50")
+    tap(window, "That's all", "Yes")
+    assert [(line.without, line.price) for line in placed(engine)[0].lines] == [
+        ((), Decimal("9.00")),
+        (("mushy peas", "vinegar"), Decimal("8.50")),
+    ]
 
 
 def test_lines_are_changed_and_removed_in_the_basket(window, engine):
@@ -95,7 +104,7 @@ def test_three_baskets_stand_as_their_talkers_do(window, engine):
     cards = sorted(window.view.panel.content.cards.values(), key=lambda card: card.x())
     assert [len(card.basket.lines) for card in cards] == [1, 1, 2]
     tap(window, "We are together")
-    assert {"Your order", "Total £24.50"} <= set(words(window))
+    assert {"Your order", "Total £25.50"} <= set(words(window))
 
 
 def test_a_question_in_mid_order_shows_its_page_and_keeps_the_basket(window, engine):
