@@ -66,7 +66,8 @@ class Dialogue:
         if not reply.addressed:
             return visit, self._finish(visit, reply)
         visit, reply = self._remember(script, visit, guest, reply, words.at)
-        caption = None if english.UNCLEAR in (reply.heard or "") else cues.mask_profanity(reply.heard or "")
+        unsaid = words.source == "tap" or english.UNCLEAR in (reply.heard or "")
+        caption = None if unsaid else cues.mask_profanity(reply.heard or "")
         return visit, self._finish(visit, replace(reply, caption=caption or None))
 
     def _who_and_what(self, visit: Visit, words: Words) -> tuple[Guest, list[Alternative]]:
