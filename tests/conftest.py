@@ -24,7 +24,7 @@ def kiosk(tmp_path):
             capture_output=True,
             text=True,
             env=os.environ | {"XDG_DATA_HOME": str(tmp_path / "user-data")},
-            timeout=300,
+            timeout=180,
         )
 
     return run

@@ -22,7 +22,14 @@ class SoundLink:
 
     def wait_until_ready(self) -> Ready:
         ready: Ready | None = self._worker.receive(OPENING_SECONDS)
-        return ready or Ready("the sound system does not answer", "the sound system does not answer")
+        if ready:
+            return ready
+        # PortAudio has hung or aborted. A process that leaves it alone still keeps the engine's clock running.
+        self._worker.kill()
+        self._worker = Worker(serve, Devices(channels=0, plays=False))
+        self._worker.receive(OPENING_SECONDS)
+        problem = "the sound system does not work"
+        return Ready(problem if self._devices.channels else None, problem)
 
     def start(self, first: Ready, deliver: Callable[[Block | Ready], None]) -> None:
         """`deliver` is called on another thread. A `Ready` means that whatever was queued for playing is lost."""

@@ -12,6 +12,7 @@ class Devices:
     microphone: str | None = None
     speaker: str | None = None
     channels: int = 1  # to capture; 0 leaves the microphone alone
+    plays: bool = True
 
 
 @dataclass(frozen=True)

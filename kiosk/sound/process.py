@@ -53,7 +53,7 @@ class _Sound:
     def __init__(self, devices: Devices) -> None:
         self.problems: dict[str, str] = {}
         self._input = self._open("input", devices.microphone, devices.channels) if devices.channels else None
-        self._output = self._open("output", devices.speaker, 1)
+        self._output = self._open("output", devices.speaker, 1) if devices.plays else None
         self.player = Player(round(self._output.samplerate) if self._output else RATE)
         self._resampler = FrameResampler(round(self._input.samplerate), devices.channels) if self._input else None
         self._pairing = Pairing()

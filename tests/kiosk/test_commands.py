@@ -18,7 +18,7 @@ PUBLIC_FIELDS = "id replaces file start end azimuth sound speech_score accepted 
 
 @pytest.fixture(autouse=True)
 def no_devices(tmp_path, monkeypatch):
-    (tmp_path / "alsa.conf").touch()
+    (tmp_path / "alsa.conf").write_text("pcm.none { type none }")
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
     monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
     monkeypatch.chdir(tmp_path)
@@ -106,7 +106,8 @@ def test_without_a_microphone_the_kiosk_says_so_and_takes_typing(kiosk, places):
     assert order["visit_id"] != question["visit_id"]
 
 
-def test_a_recording_stands_in_for_the_microphone(kiosk, places):
+def test_a_recording_stands_in_for_the_microphone_even_if_portaudio_aborts(kiosk, places, tmp_path):
+    (tmp_path / "alsa.conf").write_text("")
     done = kiosk("run", *places, "--no-window", "--input", record("a.wav", "Can I have a large latte please", tail=0))
     assert done.returncode == 0, done.stderr
     [row] = rows(kiosk("log", *places[2:], "--json"))
