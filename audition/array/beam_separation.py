@@ -1,6 +1,6 @@
 """The default pipeline: votes, tracker, cACGMM and MVDR, with WPE once an input is complete.
 
-Beams are fitted afresh to the last few seconds as people talk, and stream at once. `refine` fits them again to a
+Beams are fitted afresh to the last few seconds as people talk, and stream. `refine` fits them again to a
 whole input, so that its first word is separated as well as its last.
 """
 
@@ -29,7 +29,7 @@ FAINT = 0.2
 FAINT_SPAN: Samples = RATE // 2
 WINDOW: Samples = 4 * RATE
 REFIT_SOONEST: Samples = RATE // 4
-REFIT_LATEST: Samples = 3 * RATE // 4
+REFIT_LATEST: Samples = 2 * RATE // 5
 WPE_ORDER = 32  # taps times microphones
 WPE_SHORTEST: Samples = 2 * RATE  # less is too little to learn the room from
 
@@ -101,9 +101,12 @@ class BeamSeparation:
             self._beams = None
             return []
         beams = self._current_beams(until)
+        unfitted = self._fitted < until and any(stream.track.heard > self._fitted for stream in self._streams.values())
+        if unfitted and len(self._streams) > 1 and not closing:
+            return []  # beams separate much better what they were fitted to, and the next fit is soon
         start = min(stream.sent for stream in self._streams.values())
         spectra = self._history.spectra(FRAMING, start, max(until, start + FRAMING.hop))
-        outputs, clarity = beams.apply(spectra), beams.clarity(spectra)
+        outputs, clarity = beams.apply(spectra)
         crowded = sum(until - track.heard < RATE for track in self._tracks) > self._capacity
         known = {track.talker for track in self._tracks}
         blocks = []

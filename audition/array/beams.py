@@ -30,15 +30,12 @@ class Beams:
     residue: Floats  # (bin, talker): the mean power in a beam that is not its talker's
     loudest: Floats  # (talker,) contrast
 
-    def apply(self, spectra: Spectra) -> Spectra:
-        """(frame, bin, talker)."""
-        return _steer(self.weights, spectra).transpose(2, 0, 1)
-
-    def clarity(self, spectra: Spectra) -> Floats:
-        """(frame, talker): above 1 where the talker is surely making sound."""
-        own, total = _contrasts(_steer(self.weights, spectra), self.mixture.masks(spectra), self.residue)
+    def apply(self, spectra: Spectra) -> tuple[Spectra, Floats]:
+        """The outputs (frame, bin, talker), and a clarity (frame, talker) that is above 1 where one surely sounds."""
+        outputs, masks = _steer(self.weights, spectra), self.mixture.masks(spectra)
+        own, total = _contrasts(outputs, masks, self.residue)
         least = np.maximum(LEAST_CONTRAST, RANGE * self.loudest)[:, None]
-        return np.asarray(own / np.maximum(LEAST_SHARE * total, least)).T
+        return _without_others(outputs, masks), np.asarray(own / np.maximum(LEAST_SHARE * total, least)).T
 
 
 def fit_beams(spectra: Spectra, geometry: Geometry, tracks: Sequence[Track]) -> Beams:
@@ -51,10 +48,9 @@ def fit_beams(spectra: Spectra, geometry: Geometry, tracks: Sequence[Track]) -> 
 
 
 def separate_whole(spectra: Spectra, geometry: Geometry, tracks: Sequence[Track]) -> Spectra:
-    """Thoroughly, for sound that is all there: (frame, bin, talker). Bins that others own are turned down too."""
+    """Thoroughly, for sound that is all there: (frame, bin, talker)."""
     _, masks, weights = _fit(spectra, geometry, tracks, iterations=3)
-    gains = np.sqrt(np.maximum(masks[:, :-1] + masks[:, -1:], LEAST_GAIN**2))
-    return (gains * _steer(weights, spectra)).transpose(2, 0, 1)
+    return _without_others(_steer(weights, spectra), masks)
 
 
 def _fit(
@@ -68,6 +64,11 @@ def _fit(
 
 def _steer(weights: Complex, spectra: Spectra) -> Complex:
     return np.asarray(weights.conj() @ spectra.transpose(1, 2, 0))
+
+
+def _without_others(outputs: Complex, masks: Floats) -> Spectra:
+    """Turns down the bins that other talkers own, but not the room's: that would only distort a lone talker."""
+    return (np.sqrt(np.maximum(masks[:, :-1] + masks[:, -1:], LEAST_GAIN**2)) * outputs).transpose(2, 0, 1)
 
 
 def _contrasts(outputs: Complex, masks: Floats, residue: Floats) -> tuple[Floats, Floats]:
