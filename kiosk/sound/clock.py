@@ -43,15 +43,19 @@ class Pairing:
 
     _WINDOW = 100  # frames over which jitter is told from drift
     _MOST_AHEAD = 2  # played frames that may wait; with more, the reference could come later than its echo
+    _SLACK = 2  # frames by which either may be further ahead while the kiosk speaks
     _MOST_WAITING = 20  # captured frames that may wait for a loudspeaker that has stalled
 
     def __init__(self) -> None:
         self._played: deque[Signal] = deque()
         self._captured: deque[Channels] = deque()
         self._leads: list[int] = []
+        self._sounded = False
+        self._window = 4  # short at first: the two streams do not start together
 
     def played(self, frame: Signal) -> None:
         self._played.append(frame)
+        self._sounded |= frame is not SILENCE
 
     def captured(self, frames: list[Channels]) -> None:
         self._captured.extend(frames)
@@ -59,9 +63,12 @@ class Pairing:
         self._leads += [lead] * len(frames)
         if lead < -self._MOST_WAITING:
             self._shift(lead)
-        elif len(self._leads) >= self._WINDOW:
+        elif len(self._leads) >= self._window:
+            self._window = min(2 * self._window, self._WINDOW)
             usual = round(median(self._leads))
-            self._shift(0 if 0 <= usual <= self._MOST_AHEAD else usual - 1)
+            # A correction moves the echo, which the canceller must then learn again, so a small one waits for silence.
+            slack = self._SLACK if self._sounded else 0
+            self._shift(0 if -slack <= usual <= self._MOST_AHEAD + slack else usual - 1)
 
     def take(self, count: int) -> tuple[Channels, Signal] | None:
         """The next `count` frames of both, if they have come."""
@@ -72,6 +79,7 @@ class Pairing:
 
     def _shift(self, surplus: int) -> None:
         self._leads.clear()
+        self._sounded = False
         self._played.extend([SILENCE] * -surplus)
         for _ in range(min(surplus, len(self._played))):
             self._played.popleft()

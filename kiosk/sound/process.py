@@ -4,7 +4,7 @@ import os
 import time
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from threading import Thread
+from threading import Timer
 from typing import Any, Literal
 
 import numpy as np
@@ -18,6 +18,7 @@ from kiosk.sound.player import Player
 
 FRAMES_A_BLOCK = 2
 STALL_SECONDS = 4
+SETTLING_SECONDS = 0.4  # nothing is played until the two streams are in step
 INPUT_LATENCY = 0.1  # seconds of buffer: sound is delivered block by block however long this is
 OUTPUT_LATENCY = 0.04
 
@@ -26,8 +27,10 @@ def serve(pipe: Connection, devices: Devices) -> None:
     sound = _Sound(devices)
     pipe.send(Ready(sound.problems.get("input"), sound.problems.get("output")))
     pipe.recv()  # Start
-    Thread(target=_obey, args=(pipe, sound.player), daemon=True).start()
     sound.start()
+    obeying = Timer(SETTLING_SECONDS, _obey, (pipe, sound.player))
+    obeying.daemon = True
+    obeying.start()
     while not sound.speaker_stalled():
         for block in sound.next_blocks():
             pipe.send(block)

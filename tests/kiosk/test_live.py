@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Thread
 
@@ -37,6 +37,15 @@ def until(condition, seconds=60):
     return result
 
 
+def follow(read, take):
+    def work():
+        with suppress(ValueError):  # the test is over, and has closed the pipe
+            while piece := read():
+                take(piece)
+
+    Thread(target=work, daemon=True).start()
+
+
 class Hall:
     """Two null sinks: the kiosk hears what is played into `hall`, and speaks into `speaker`."""
 
@@ -60,7 +69,7 @@ class Hall:
         until(lambda: subprocess.run(["pactl", "info"], env=self.env, capture_output=True).returncode == 0)
         raw = ["--format=float32le", "--rate=16000", "--channels=1", "--latency-msec=20"]
         tap = self.spawn("parec", "--device=speaker.monitor", *raw, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        Thread(target=self._listen, args=[tap.stdout], daemon=True).start()
+        follow(lambda: tap.stdout.read(4 * 800), lambda raw: self.loud.append(np.frombuffer(raw, "<f4").std() > 0.005))
 
     def start_screen(self):
         screen = self.spawn("Xvfb", "-displayfd", 1, "-screen", 0, "1024x768x24", stdout=subprocess.PIPE, text=True)
@@ -70,7 +79,7 @@ class Hall:
         command = [sys.executable, "-m", "kiosk", "run", "--site", self.site, "--data", self.folder / "data", *options]
         self.kiosk = self.spawn(*command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
         assert "listening" in self.kiosk.stdout.readline()
-        Thread(target=lambda: [self.lines.append(line) for line in self.kiosk.stdout], daemon=True).start()
+        follow(self.kiosk.stdout.readline, self.lines.append)
 
     def speak(self, text):
         soundfile.write(self.folder / "speech.wav", scene(1.0, say(text), 0.5), 16000)
@@ -86,10 +95,6 @@ class Hall:
         until(lambda: any(self.loud) and not any(self.loud[-30:]))
         seconds, self.loud[:] = sum(self.loud) / 20, []
         return seconds
-
-    def _listen(self, tap):
-        while len(block := tap.read(4 * 800)) == 4 * 800:
-            self.loud.append(np.frombuffer(block, "<f4").std() > 0.005)
 
 
 @pytest.fixture

@@ -45,6 +45,11 @@ def test_jitter_does_not_move_the_reference(rounds):
     assert waiting <= 1
 
 
+def test_a_loudspeaker_that_starts_first_is_caught_up_with_at_once():
+    found, _ = offsets(["out"] * 9 + ["out", "in"] * 10)
+    assert found[-5:] == [-8] * 5
+
+
 def test_a_dead_loudspeaker_does_not_stop_capture():
     assert offsets(["in"] * 500)[1] <= 20
 
@@ -55,4 +60,4 @@ def test_capture_catches_up_after_the_loudspeaker_drops_frames():
 
 def test_the_reference_does_not_fall_behind_a_faster_loudspeaker():
     found, _ = offsets((["out", "in"] * 200 + ["out"]) * 20)
-    assert found[-1] <= -17  # of the 20 frames that it gained, at most 3 are still waiting
+    assert found[-1] <= -15  # of the 20 frames that it gained, at most 5 are still waiting
