@@ -35,9 +35,9 @@ SPACINGS = (10, 20, 30, 60, 90)
 PLACES = ("right", "centre", "left")
 ADAPTATION = ASSETS / "arrays" / FILE_NAME
 NO_MASK = MaskSettings("none")
-THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7)
-DELTA_WEIGHTS = (0.5, 1, 2, 3, 5)  # over the static weight: only their ratio matters here
-SENTENCES = 120  # for adaptation, at each spacing
+THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.7)
+DELTA_WEIGHTS = (0.5, 1, 2, 3)  # over the static weight: only their ratio matters here
+SENTENCES = 90  # for adaptation, at each spacing
 ORACLE_DECIBELS = 6
 
 
@@ -52,16 +52,16 @@ def trios(studio, rows_for, spacing, split, pipelines=("takahashi",)):
 
 
 def clean_frames(spoken, frames):
-    """The dry recording's, in step with `frames`; None if the stream missed a part."""
+    """Of this talker alone in the room, in step with `frames`; None if the stream missed a part."""
     span = spoken.span
     if frames is None or len(frames) != span.stop - span.start:
         return None
-    dry = np.pad(spoken.dry, (spoken.start - span.start * HOP, len(frames) * HOP))[: len(frames) * HOP]
-    return analyse(dry + np.random.default_rng(0).normal(0, 0.01 * spoken.dry.std(), len(dry)))
+    alone = np.pad(spoken.alone, (spoken.start - span.start * HOP, len(frames) * HOP))[: len(frames) * HOP]
+    return analyse(alone + np.random.default_rng(0).normal(0, 0.01 * alone.std(), len(alone)))
 
 
 def with_oracle(spoken, frames):
-    """Reliable where a band is near the clean one's, once the channel is taken out, and wherever speech has paused."""
+    """Reliable where a band is near that of the talker alone, once the channel is taken out, and wherever speech has paused."""
     if (clean := clean_frames(spoken, frames)) is None:
         return frames
     errors, level = 10 * np.log10(frames["power"] / clean["power"]), clean["power"].sum(axis=1)
@@ -72,7 +72,7 @@ def with_oracle(spoken, frames):
 
 
 def fit_transforms(studio, mixtures):
-    """On sentences aligned while they were clean, and then heard through the front end."""
+    """On sentences aligned on each talker alone, and then heard through the front end."""
     means, variances, lexicon = mixtures.means.mT, mixtures.variances.mT, Lexicon()
     counts, sums, squares = np.zeros(means.shape[:2]), np.zeros(means.shape), np.zeros(means.shape)
     rows = [row for row in studio.table("speech.csv", split="train") if row["source"] in ("an4", "librispeech")]

@@ -15,6 +15,7 @@ from audition.array.spells import talker_blocks
 from audition.features.analysis import FRAME, Analyser, analyse
 from audition.features.msls import msls
 from audition.mft.alignment import Chain
+from audition.mft.gmm_hmm import NON_SPEECH, SILENCE
 from audition.mft.lexicon import Lexicon
 from audition.units import HOP, RATE
 from benchmarks.array_scenes import image
@@ -33,6 +34,7 @@ class Utterance:
     azimuth: float
     start: int  # of the direct sound
     dry: np.ndarray
+    alone: np.ndarray  # as the first microphone hears it, from the direct sound on
 
     @property
     def span(self):
@@ -59,8 +61,9 @@ def scenes(studio, rng, rows, azimuths, responses, snr, split):
             if index and not place:
                 now += max(len(spoken.dry) for spoken in utterances[-places:]) + PAUSE
             parts.append((now, image(dry, responses[place])))
-            start = now + direct_sound(responses[place][:, 0])
-            utterances.append(Utterance(row["transcript"], place, azimuths[place], start, dry))
+            delay = direct_sound(responses[place][:, 0])
+            alone = parts[-1][1][delay:, 0]
+            utterances.append(Utterance(row["transcript"], place, azimuths[place], now + delay, dry, alone))
         yield studio.scene(rng, parts, snr, split), utterances
 
 
@@ -89,12 +92,13 @@ class WordRecogniser:
         self._words = sorted({row["transcript"] for row in studio.table("speech.csv", source="speech-commands")})
         self._chains = [Chain.of([spoken]) for spoken in Lexicon().pronounce(self._words).values()]
         states = [chain.states(mixtures.tying) for chain in self._chains]
-        self._states = np.unique(np.concatenate(states))
+        self._states = np.unique(np.concatenate([NON_SPEECH, *states]))
         self._columns = [np.searchsorted(self._states, own) for own in states]
 
     def right(self, spoken, frames, masks):
         if frames is None:
             return False
         scores = self._mixtures.log_likelihoods(*msls(frames, masks), self._states)
+        scores[:, SILENCE] = scores[:, NON_SPEECH].max(axis=1)
         fits = [chain.align(scores, columns, 0)[0] for chain, columns in zip(self._chains, self._columns, strict=True)]
         return self._words[np.argmax(fits)] == spoken.text

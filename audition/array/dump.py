@@ -17,8 +17,8 @@ LONGEST_PART = 300 * RATE  # a stream is saved in parts of this length, so that 
 
 
 class Dump:
-    def __init__(self, front_end: FrontEnd, folder: Path, masks: MaskSettings | None = None) -> None:
-        self._front_end, self._folder, self._masks = front_end, folder, masks or MaskSettings()
+    def __init__(self, front_end: FrontEnd, folder: Path, masks: MaskSettings) -> None:
+        self._front_end, self._folder, self._masks = front_end, folder, masks
         self._streams: dict[int, list[TalkerBlock]] = defaultdict(list)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "tracks.csv").write_text("talker,start,end,azimuth,sounding\n")

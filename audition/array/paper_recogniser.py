@@ -15,7 +15,7 @@ from audition.units import Floats, Integers
 
 FILE_NAME = "takahashi.npz"
 SLOPE = 40.0  # a, which the paper does not search either
-MIXTURE_WEIGHT = 0.2  # against the language model, for masks whose two weights average 1
+MIXTURE_WEIGHT = 0.12  # against the language model, for masks whose two weights average 1
 
 
 @dataclass(frozen=True)
