@@ -8,6 +8,7 @@ from pathlib import Path
 from audition.array.front_end import build_front_end
 from audition.array.layout import ArrayLayout, find_layout
 from audition.array.settings import ArraySettings, read_settings
+from audition.features.masks import MaskSettings
 from audition.recordings import open_recording
 from audition.talkers import FrontEnd
 from audition.units import Channels, Signal
@@ -53,10 +54,10 @@ class Stream:
     microphones: Microphones
     front_end: FrontEnd
 
-    def dumped_to(self, folder: Path) -> "Stream":
+    def dumped_to(self, folder: Path, masks: MaskSettings) -> "Stream":
         from audition.array.dump import Dump
 
-        return replace(self, front_end=Dump(self.front_end, folder))
+        return replace(self, front_end=Dump(self.front_end, folder, masks))
 
 
 def resolve(array: str | None, site: Site, pipeline: str | None = None) -> Microphones:

@@ -96,7 +96,7 @@ def _assemble(setup: Setup, stack: ExitStack) -> tuple[LiveKiosk, Ready]:
     if ready.speaker_problem and setup.speaker:
         raise KioskError(ready.speaker_problem)
 
-    build = content_builder(setup.data, setup.hearing)
+    build = content_builder(setup.data, setup.hearing, microphones)
     content = build(site)
     warm_up(content, microphones.stream("live", None, setup.data, lambda _: None))
     announcer = Announcer()

@@ -55,10 +55,11 @@ def replay(
             show(vars(entry), f"{entry.file} {entry.start:.2f}-{entry.end:.2f} s  {describe(entry)}")
 
         database = Database(data)
-        content = content_builder(data, Choices(recognizer.value, rejector=rejector.value))(loaded)
+        content = content_builder(data, Choices(recognizer.value, rejector=rejector.value), microphones)(loaded)
         stems = [Path(file).stem for file in files]
         for position, (file, stem) in enumerate(zip(files, stems, strict=True), 1):
             stream = microphones.stream("replay", file, data)
             if dump:
-                stream = stream.dumped_to(dump / (stem if stems.count(stem) == 1 else f"{stem}-{position}"))
+                folder = dump / (stem if stems.count(stem) == 1 else f"{stem}-{position}")
+                stream = stream.dumped_to(folder, content.hearing.models.scoring.masks)
             replay_file(file, content, stream, database, logged)

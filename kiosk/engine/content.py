@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from audition.array.paper_recogniser import paper_models
 from audition.ear import Ear
 from audition.expectation import Expectation
 from audition.hearing import Choices, Hearing
@@ -15,9 +16,9 @@ from audition.units import RATE
 from dialogue.manager import Dialogue
 from dialogue.site import Site
 from dialogue.turn import Words
-from kiosk.microphones import Stream
+from kiosk.microphones import Microphones, Stream
 from kiosk.output import warn
-from kiosk.paths import cache, models_folder
+from kiosk.paths import ASSETS, cache, models_folder
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,12 @@ class Content:
     model_version: str
 
 
-def content_builder(data: Path, choices: Choices) -> Callable[[Site], Content]:
+def content_builder(data: Path, choices: Choices, microphones: Microphones) -> Callable[[Site], Content]:
     """Loads the models once, for every version of the site."""
     models = load_models(models_folder(data))
+    if microphones.layout and len(microphones.layout.mics) > 1 and microphones.settings.pipeline == "takahashi":
+        models = paper_models(models, ASSETS / "arrays")
+        choices = replace(choices, recognizer="mft") if choices.recognizer == "auto" else choices
 
     def build(site: Site) -> Content:
         dialogue = Dialogue(site, cache())
