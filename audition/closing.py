@@ -5,17 +5,20 @@ from typing import Literal
 
 import numpy as np
 
-from audition.features.analysis import Analysis
 from audition.heard import Heard, Hypothesis, Rejection, Sound
+from audition.mft.gmm_hmm import SILENCE
+from audition.mft.scorer import Scored
 from audition.open_input import OpenInput
 from audition.recognition import N_BEST, Words
-from audition.rejector.pooled import MARGIN, without_silences
+from audition.rejector.pooled import MARGIN
 from audition.talkers import TalkerBlock
 from audition.trigger import level
-from audition.units import HOP, Decibels, Signal
+from audition.units import HOP, Decibels, Floats, Integers, Signal
 
 _REJECTIONS = {Sound.LAUGHTER: Rejection.LAUGHTER, Sound.COUGHING: Rejection.COUGHING, Sound.NOISE: Rejection.NOISE}
 _ENOUGH_SPEECH = 60  # frames, from which the speech alone is judged and not the sounds around it
+_BACKGROUND: Decibels = 11.0  # below the input's loudest
+_SAME_BREATH = 10  # frames
 _TOO_QUIET: Decibels = -50.0
 _CLIPPED_SHARE = 0.002
 
@@ -23,40 +26,39 @@ _CLIPPED_SHARE = 0.002
 def close(opened: OpenInput, block: TalkerBlock, expected: list[Words], held: bool, endless: bool) -> Heard:
     """`block` is the talker's newest. With `held`, hold-to-talk was on and the rejector has no say."""
     hearing, revises = opened.hearing, opened.revises
-
     with opened.timing("first_pass"):
         whole, analysis, first_pass = opened.final(block.refine)
-        sentences = first_pass.decoder.best(N_BEST)
-
-    def cut(span: slice) -> tuple[Signal, Analysis]:
-        return whole[span.start * HOP : span.stop * HOP], analysis[span]
-
-    span = _part_span(opened)
-    signal, frames = cut(span)
+    levels, spoken = level(analysis), opened.speech(whole=True) - opened.first
+    speech = _foreground(spoken, levels)
+    part_first = min(opened.part_first - opened.first, len(levels) - 1)
+    new_speech = speech[speech[:, 1] > part_first].clip(part_first)
+    span = _sound_span(new_speech, levels, first_pass.scored, part_first)
     with opened.timing("rejector"):
-        verdict, distant, states = hearing.sounds.judge(signal, frames, first_pass.scored[span])
+        verdict, distant, states = hearing.sounds.judge(_samples(whole, span), analysis[span], first_pass.scored[span])
     rejection = None if held else Rejection.ENDLESS if endless else _REJECTIONS.get(verdict.sound)
-    if not endless and not revises and hearing.fits_grammar(sentences):
-        rejection = None
-    if revises and not rejection and not len(opened.speech()):
-        rejection = Rejection.NO_WORDS
+    if revises and not rejection:
+        if len(new_speech):
+            span, states = slice(max(int(speech[0, 0]) - MARGIN, 0), span.stop), None
+        else:
+            rejection = Rejection.FAINT if len(opened.speech()) else Rejection.NO_WORDS
     hypotheses: tuple[Hypothesis, ...] = ()
-    if not rejection:
-        if revises:
-            span = slice(max(int(opened.speech(whole=True)[0, 0]) - opened.first - MARGIN, 0), span.stop)
-            (signal, frames), states = cut(span), None
-        with opened.timing("recognition"):
-            hypotheses = hearing.recognise(sentences, first_pass.scored.scores, signal, states, expected)
-        rejection = None if hypotheses else Rejection.NO_WORDS
-    speech, loudness = opened.speech(whole=not rejection), _level(frames)
-    first, end = opened.first + span.start, opened.first + span.stop
+    if not rejection or not (endless or revises or np.diff(speech).sum() < _ENOUGH_SPEECH):
+        scores = first_pass.scored.scores[span]
+        with opened.timing("first_pass"):
+            sentences = (first_pass.decoder if len(speech) == len(spoken) else hearing.decoded(scores)).best(N_BEST)
+        if not rejection or hearing.fits_grammar(sentences):
+            with opened.timing("recognition"):
+                hypotheses = hearing.recognise(sentences, scores, _samples(whole, span), states, expected)
+            rejection = None if hypotheses else Rejection.NO_WORDS
+    start, end = (speech[0, 0], speech[-1, 1]) if len(speech) and not rejection else (span.start, span.stop)
+    signal, loudness = _samples(whole, span), _level(levels[span])
     return Heard(
         id=str(uuid.uuid4()),
         talker=block.talker,
-        start=HOP * int(speech[0, 0] if len(speech) and not rejection else min(opened.onset, end - 1)),
-        end=HOP * int(speech[-1, 1] if len(speech) and not rejection else end),
+        start=HOP * (opened.first + int(start)),
+        end=HOP * (opened.first + int(end)),
         audio=signal,
-        audio_start=first * HOP,
+        audio_start=HOP * (opened.first + span.start),
         verdict=verdict,
         hypotheses=hypotheses,
         rejection=rejection,
@@ -70,19 +72,36 @@ def close(opened: OpenInput, block: TalkerBlock, expected: list[Words], held: bo
     )
 
 
-def _part_span(opened: OpenInput) -> slice:
-    """The input's frames that hold its newest part, less the silence or the other sounds at the ends."""
-    speech, end = opened.speech() - opened.first, opened.first_pass.frames
-    first = min(opened.part_first - opened.first, end - 1)
-    if np.diff(speech).sum() >= _ENOUGH_SPEECH:
-        return slice(max(int(speech[0, 0]) - MARGIN, first), min(int(speech[-1, 1]) + MARGIN, end))
-    start, stop, _ = without_silences(opened.first_pass.scored[first:]).indices(end - first)
-    return slice(first + start, first + stop)
+def _samples(signal: Signal, frames: slice) -> Signal:
+    return signal[frames.start * HOP : frames.stop * HOP]
 
 
-def _level(frames: Analysis) -> Decibels:
+def _foreground(speech: Integers, levels: Floats) -> Integers:
+    """Without the much fainter stretches at either end, which are other people's."""
+    if not len(speech):
+        return speech
+    peaks = np.array([levels[first:end].max() for first, end in speech])
+    loud = np.flatnonzero(peaks > peaks.max() - _BACKGROUND)
+    first, last = loud[0], loud[-1]
+    while first > 0 and speech[first, 0] - speech[first - 1, 1] < _SAME_BREATH:
+        first -= 1
+    while last + 1 < len(speech) and speech[last + 1, 0] - speech[last, 1] < _SAME_BREATH:
+        last += 1
+    return speech[first : last + 1]
+
+
+def _sound_span(speech: Integers, levels: Floats, scored: Scored, first: int) -> slice:
+    """The frames from `first` on that are judged: the speech, and if that is short, all that is about as loud."""
+    edges = speech.ravel()
+    if np.diff(speech).sum() < _ENOUGH_SPEECH:
+        loud = levels[first:] > levels[first:].max() - _BACKGROUND
+        sounding = loud & (scored.non_speech[first:, SILENCE] < 0.5)
+        edges = np.append(edges, first + np.flatnonzero(sounding if sounding.any() or len(speech) else loud))
+    return slice(max(int(edges.min()) - MARGIN, first), min(int(edges.max()) + MARGIN, len(levels)))
+
+
+def _level(levels: Floats) -> Decibels:
     """Of the frames within 20 dB of the loudest."""
-    levels = level(frames)
     return float(10 * np.log10(np.mean(10 ** (levels[levels >= levels.max() - 20] / 10))))
 
 

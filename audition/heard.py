@@ -25,6 +25,7 @@ class Rejection(StrEnum):
     COUGHING = "sounded like a cough"
     NOISE = "sounded like noise"
     NO_WORDS = "no words were heard"
+    FAINT = "faint talk after a louder voice"
     ENDLESS = "went on for too long, like music or a television"
 
 

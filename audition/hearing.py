@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from audition.expectation import Expectation
 from audition.heard import Hypothesis
@@ -16,9 +17,12 @@ from audition.mft.token_passing import Lookaheads
 from audition.models import Models
 from audition.neural.fetch import DEFAULT_MODEL
 from audition.neural.loading import load_second_pass
-from audition.recognition import Recognizer, SecondPass, Words, first_pass_hypotheses
+from audition.recognition import Recognizer, Words, first_pass_hypotheses
 from audition.sound_judge import RejectorFeatures, SoundJudge
 from audition.units import Frames, Signal
+
+if TYPE_CHECKING:
+    from audition.neural.second_pass import SecondPass
 
 _SURE_SENTENCE = 4  # words
 
@@ -46,11 +50,20 @@ class Hearing:
         neural, model = choices.recognizer == "neural", None
         if choices.recognizer != "mft":
             model = load_second_pass(cache, report, choices.second_pass, required=neural)
-        self._second = model and SecondPass(model, self._space, lexicon, tying)
+        self._second: SecondPass | None = None
+        if model:
+            from audition.neural import second_pass
+
+            self._second = second_pass.SecondPass(model, self._space, lexicon, tying)
         self.sounds = SoundJudge(models, model, choices.rejector)
 
     def first_pass(self) -> FirstPass:
         return FirstPass(self.models.scorer(), Decoder(self._space, self._lookaheads))
+
+    def decoded(self, scores: Frames) -> Decoder:
+        decoder = Decoder(self._space, self._lookaheads)
+        decoder.push(scores)
+        return decoder
 
     def fits_grammar(self, sentences: Sequence[Sentence]) -> bool:
         """Whether the best sentence is a whole order, too long for a laugh or a clatter to pass for."""

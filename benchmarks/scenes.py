@@ -68,7 +68,9 @@ def score_orders(name, rows, heard):
     asked = [any(entry["asked"] for entry in inputs) for inputs in heard]
     got, truth = list(map(ordered, heard)), list(map(wanted, rows))
     rate(f"{name}.right", [order == right for order, right in zip(got, truth, strict=True)])
-    rate(f"{name}.wrong", [order not in ([], right) and not a for order, right, a in zip(got, truth, asked, strict=True)])
+    rate(
+        f"{name}.wrong", [order not in ([], right) and not a for order, right, a in zip(got, truth, asked, strict=True)]
+    )
     rate(f"{name}.asked", asked)
 
 

@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeAlias
 from audition.mft.grammar import START, Grammar, Position
 from audition.neural.moonshine import BEGIN, END, TextTree, Tokens
 from audition.neural.spelling import Branch, Spelling
+from audition.recognition import Words
 
-Words: TypeAlias = tuple[str, ...]
 Search: TypeAlias = Iterator[list[Tokens]]
 
 _BEAM = 9.0  # log probability
@@ -58,7 +58,7 @@ class Reader:
                 self._tree.read([tokens + self._spelling.tokens(rest if so_far else rest.capitalize())])
             following = self._tree.following[tokens]
             best = int(following.argmax())
-            if len(tokens) == 1 and best == END:  # it gives up too readily on a word cut close
+            if len(tokens) == 1:  # no text is a candidate of its own; the model gives up too readily on one word
                 self._found((), float(following[END]))
                 best = END + 1 + int(following[END + 1 :].argmax())
             score += float(following[best])

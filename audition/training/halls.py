@@ -53,10 +53,11 @@ class Halls:
         self._channels = [rooms.near_channel(rng) for _ in range(5 * variety)]
 
     def place(
-        self, rng: Generator, signal: Signal, margins: tuple[int, int], snr: Decibels, far: bool = False
+        self, rng: Generator, signal: Signal, margins: tuple[int, int], snr: Decibels, channel: Signal | None = None
     ) -> Signal:
         """The signal through a room and a microphone at some gain, over noise that runs `margins` samples past it."""
-        channel = rooms.far_channel(rng) if far else self._channels[rng.integers(len(self._channels))]
+        if channel is None:
+            channel = self._channels[rng.integers(len(self._channels))]
         scene = rooms.convolve(np.pad(signal.astype(np.float32), margins), channel)
         scene /= active_rms(scene)
         scene += _excerpt(rng, self._beds[rng.integers(len(self._beds))], len(scene)) * 10 ** (-snr / 20)

@@ -50,6 +50,12 @@ def near_channel(rng: Generator) -> Signal:
     return convolve(room_response(rng, rng.uniform(0.15, 0.9), rng.uniform(-2, 16)), colouring(rng))
 
 
+def channel_at(rng: Generator, far: bool) -> Signal:
+    """From someone within a step of the kiosk, or from beyond where the room is as loud as the direct sound."""
+    rt60, ratio = (rng.uniform(0.45, 1.1), rng.uniform(-9, 0)) if far else (rng.uniform(0.1, 0.9), rng.uniform(3, 22))
+    return convolve(room_response(rng, rt60, ratio), colouring(rng))
+
+
 def far_channel(rng: Generator) -> Signal:
-    """From someone across the hall."""
+    """From a crowd across the hall."""
     return convolve(room_response(rng, rng.uniform(0.5, 1.2), rng.uniform(-14, -4)), colouring(rng))

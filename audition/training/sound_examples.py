@@ -10,10 +10,11 @@ from audition.heard import Sound
 from audition.rejector.classes import VALID
 from audition.training.halls import Clip, Halls, at_speed
 from audition.training.manifest import AMBIENCE
+from audition.training.rooms import channel_at
 from audition.units import HOP, RATE, Signal
 
 # Inputs made for each class, and at most this many from one clip.
-_INPUTS = {Sound.ADULT: 4000, Sound.CHILD: 2600, Sound.LAUGHTER: 2200, Sound.COUGHING: 1700, Sound.NOISE: 2800}
+_INPUTS = {Sound.ADULT: 3600, Sound.CHILD: 2200, Sound.LAUGHTER: 1800, Sound.COUGHING: 1500, Sound.NOISE: 2200}
 _MOST_REPEATS = 6
 _FAR_SHARE = 0.25
 
@@ -29,10 +30,11 @@ class SoundExample:
         rng = np.random.default_rng(self.seed)
         # Speeding up an adult would make a child of them.
         spread = 0.04 if self.sound in VALID else 0.18
-        excerpt = _excerpt(rng, self.clip.signal, rng.uniform(0.4, 1.2) if rng.random() < 0.25 else rng.uniform(1.2, 5))
+        excerpt = _excerpt(rng, self.clip.signal, rng.uniform(0.4, 1.2) if rng.random() < 0.25 else rng.uniform(1.2, 4))
         margins = int(rng.uniform(0.25, 0.6) * RATE), int(rng.uniform(0.2, 0.5) * RATE)
-        snr = rng.uniform(4, 20) if self.far else rng.uniform(6, 35)
-        return halls.place(rng, at_speed(excerpt, np.exp(rng.uniform(-spread, spread))), margins, snr, self.far)
+        snr = rng.uniform(5, 24) if self.far else rng.uniform(6, 35)
+        signal = at_speed(excerpt, np.exp(rng.uniform(-spread, spread)))
+        return halls.place(rng, signal, margins, snr, channel_at(rng, self.far))
 
 
 def sound_examples(clips: Sequence[Clip]) -> list[SoundExample]:

@@ -22,7 +22,8 @@ OPENERS = (
     *COMMON_OPENERS,
     *RARE_OPENERS,
     *phrases("""
-    could we get, could we have, we would like, we want, we need, we will have, we'll take, i will take, i will get,
+    could we get, could we have, i could have, i could get, we could have, we would like,
+    we want, we need, we will have, we'll take, i will take, i will get,
     gimme, lemme get, lemme have, i wanna, i want to order, i want to have, i want to get, i want to buy, order,
     i would like to order, i would like to have, i would like to get, i'd like to buy, i'd like to try, can i buy,
     could i order, could i please have, could i please get, may i please have, can i grab, i'll grab, i'll do,

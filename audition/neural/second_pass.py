@@ -1,0 +1,98 @@
+"""Gathers candidate sentences from both passes, and weighs each by both models and by the site."""
+
+import math
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from audition.expectation import Expectation
+from audition.heard import Hypothesis
+from audition.mft.alignment import Chain
+from audition.mft.decoder import Sentence
+from audition.mft.grammar import START, Grammar
+from audition.mft.lexicon import Lexicon, Pronunciation
+from audition.mft.search_space import SearchSpace
+from audition.mft.trigram import EDGE, UNKNOWN
+from audition.neural.mending import SoundAlikes, with_first_pass_words
+from audition.neural.moonshine import STEP, Moonshine
+from audition.neural.search import Reader
+from audition.neural.spelling import Spelling
+from audition.recognition import Words, ranked, shares
+from audition.units import RATE, Frames, Integers
+
+_FROM_EACH_SOURCE = 5  # candidates
+_MOST_EXPECTED = 8  # more expected phrases than this are favoured, but not each tried
+_TOKENS_PER_SECOND = 9  # nobody speaks faster; past it the model is repeating itself
+_PAUSE_COST = 0.3
+_ORDINARY_WORD, _ORDINARY_LETTER = -2.0, -0.8  # a word's log probability in ordinary talk: the longer, the rarer
+_OFF_SITE = 0.3  # of the words that visitors say
+_OUTSIDE_GRAMMAR = -2.0
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """For one sentence; each is a log probability or a log ratio."""
+
+    neural: float
+    acoustic: float
+    site: float  # how much likelier the site makes it than ordinary talk does
+
+    @property
+    def score(self) -> float:
+        return 0.6 * self.neural + 0.3 * self.acoustic + 0.55 * self.site
+
+
+class SecondPass:
+    def __init__(self, model: Moonshine, space: SearchSpace, lexicon: Lexicon, tying: Integers) -> None:
+        self.model, self._space, self._lexicon, self._tying = model, space, lexicon, tying
+        self._spelling, self._sound_alikes = Spelling(model.tokenizer), SoundAlikes(space.pronunciations)
+
+    def hypotheses(
+        self, states: Frames, sentences: Sequence[Sentence], scores: Frames | None, expected: Sequence[Words]
+    ) -> tuple[Hypothesis, ...]:
+        """From the encoder's states, and the first pass's sentences and state scores unless it is to work alone."""
+        evidence = self.evidence(states, sentences, scores, expected)
+        probabilities = shares({words: found.score for words, found in evidence.items()}, expected)
+        first = {sentence.words for sentence in sentences}
+        return ranked(
+            [Hypothesis(" ".join(w), p, "both" if w in first else "neural") for w, p in probabilities.items()]
+        )
+
+    def evidence(
+        self, states: Frames, sentences: Sequence[Sentence], scores: Frames | None, expected: Sequence[Words]
+    ) -> dict[Words, Evidence]:
+        most_tokens = int(8 + _TOKENS_PER_SECOND * len(states) * STEP / RATE)
+        reader = Reader(self.model.text_tree(states), self._spelling, most_tokens)
+        known = [sentence.words for sentence in sentences if UNKNOWN not in sentence.words]
+        free = reader.free(known[0] if known else ())
+        offered = expected if len(expected) <= _MOST_EXPECTED else ()
+        new = {word for words in (free, *offered) for word in words if word not in self._space.pronunciations}
+        strangers = self._lexicon.pronounce(new, remember=False)
+        sources = [known, self._sound_alikes.with_site_words(free, strangers)]
+        sources += [with_first_pass_words(free, sentence.words) for sentence in sentences[:1]]
+        candidates = dict.fromkeys([*(words for source in sources for words in source[:_FROM_EACH_SOURCE]), *offered])
+        searches = [reader.within(_only(words), 2) for words in candidates if words != free]
+        reader.run([reader.within(self._space.grammar, 5), *searches])
+        lexicon = ChainMap(self._space.pronunciations, strangers)
+        return {
+            words: Evidence(score, 0 if scores is None else self._acoustic(words, lexicon, scores), self._site(words))
+            for words, score in reader.scores.items()
+        }
+
+    def _acoustic(self, words: Words, lexicon: Mapping[str, list[Pronunciation]], scores: Frames) -> float:
+        chain = Chain.of([lexicon[word] for word in words])
+        return chain.align(scores, chain.states(self._tying), _PAUSE_COST)[0]
+
+    def _site(self, words: Words) -> float:
+        grammar, trigram = self._space.grammar, self._space.trigram
+        ordinary = [_ORDINARY_WORD + _ORDINARY_LETTER * len(word) for word in (*words, EDGE)]
+        context, loose = trigram.start, _OUTSIDE_GRAMMAR
+        for word, usual in zip((*words, EDGE), ordinary, strict=True):
+            odds = math.exp(trigram.log_probability(context, word) - usual) if word in trigram.probabilities[()] else 0
+            loose += math.log(_OFF_SITE + (1 - _OFF_SITE) * odds)
+            context = trigram.after(context, word)
+        return max(loose, grammar.ending(grammar.after(START, words)) - sum(ordinary))
+
+
+def _only(words: Words) -> Grammar:
+    return Grammar(Expectation([(0, 1, " ".join(words), 1.0)], {1: 1.0}))
