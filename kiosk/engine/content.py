@@ -36,13 +36,18 @@ def content_builder(data: Path, choices: Choices, microphones: Microphones) -> C
         models = paper_models(models, ASSETS / "arrays")
         choices = replace(choices, recognizer="mft") if choices.recognizer == "auto" else choices
 
+    last: tuple[Expectation, Choices, Hearing] | None = None
+
     def build(site: Site) -> Content:
+        nonlocal last
         dialogue = Dialogue(site, cache())
         grammar = dialogue.grammar()
         expectation = Expectation(grammar.arcs, grammar.finals, grammar.sentences, grammar.pronunciations)
         name = site.settings.second_pass or choices.second_pass
         chosen = replace(choices, second_pass=str(site.folder / name) if (site.folder / name).is_dir() else name)
-        return Content(site, dialogue, Hearing(models, expectation, cache(), chosen, warn), models.version)
+        if last is None or last[:2] != (expectation, chosen):  # a new price or wording changes nothing to listen for
+            last = expectation, chosen, Hearing(models, expectation, cache(), chosen, warn)
+        return Content(site, dialogue, last[2], models.version)
 
     return build
 

@@ -13,7 +13,7 @@ from kiosk.output import warn
 from logs_db.board import Board
 from logs_db.errors import LogError
 
-POLL_SECONDS = 0.5
+POLL_SECONDS = 0.3
 # Pages are read with the tables. Pictures are read as they are shown, and the data folder may lie in the site's.
 WATCHED = (".toml", ".csv", ".xlsx", ".md")
 
