@@ -12,6 +12,7 @@ from kiosk.commands.board import board
 from kiosk.commands.calibrate import calibrate
 from kiosk.commands.check import check
 from kiosk.commands.classify import classify
+from kiosk.commands.import_ import import_
 from kiosk.commands.init import init
 from kiosk.commands.log import log
 from kiosk.commands.replay import replay
@@ -30,6 +31,7 @@ app.command()(init)
 app.command()(check)
 app.command()(log)
 app.command()(board)
+app.command("import")(import_)
 app.command()(classify)
 app.command()(train)
 app.command()(calibrate)

@@ -64,7 +64,7 @@ inputs = sa.Table(
     sa.Column("stream_id", UUID, nullable=False),
     sa.Column("origin", sa.Text, nullable=False),
     sa.Column("source", sa.Text, nullable=False),
-    sa.Column("logged_at", Moment, nullable=False, index=True),
+    sa.Column("logged_at", Moment, nullable=False),
     sa.Column("replaces", UUID),
     sa.Column("file", sa.Text),
     sa.Column("start", sa.Double, nullable=False),
@@ -90,6 +90,9 @@ inputs = sa.Table(
     sa.Column("audio", sa.Text),
     sa.Column("audio_start", sa.Double),
     sa.UniqueConstraint("kiosk_id", "sequence"),
+    # Holds what the console filters by, so that a filter with few matches need not read the wide rows.
+    sa.Index("ix_inputs_browsing", "logged_at", "sound", "understood", "accepted", "text", "id"),
+    sa.Index("ix_inputs_doubt", "speech_score", "id"),
 )
 
 # Stretches of what the microphones delivered. They never overlap, so talkers who speak at once share them.
@@ -150,3 +153,35 @@ sold_out = sa.Table(
     sa.Column("kiosk_id", UUID, sa.ForeignKey("kiosks.id"), primary_key=True),
     sa.Column("name", sa.Text, primary_key=True),
 )
+
+# Only ever appended to. Each row holds all that people have said of its input so far; the highest revision counts.
+labels = sa.Table(
+    "labels",
+    metadata,
+    sa.Column("id", UUID, primary_key=True),
+    sa.Column("input_id", UUID, sa.ForeignKey("inputs.id", ondelete="CASCADE"), nullable=False),
+    sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("action_id", UUID, nullable=False, index=True),  # shared by the labels of one key press
+    sa.Column("category", sa.Text),
+    sa.Column("transcript", sa.Text),
+    sa.Column("answer", sa.Text),
+    sa.Column("order", sa.JSON(none_as_null=True)),
+    sa.Column("sampled", sa.Boolean, nullable=False),
+    sa.Column("way", sa.Text, nullable=False),
+    sa.Column("author", sa.Text, nullable=False),
+    sa.Column("made_at", Moment, nullable=False),
+    sa.UniqueConstraint("input_id", "revision"),
+)
+
+# Points at the label that counts, for each input whose label says anything. It can be rebuilt from `labels`.
+current_labels = sa.Table(
+    "current_labels",
+    metadata,
+    sa.Column("input_id", UUID, sa.ForeignKey("inputs.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("category", sa.Text),
+    sa.Column("made_at", Moment, nullable=False),
+    sa.Index("ix_current_labels_browsing", "made_at", "category", "input_id"),
+)
+
+extra_classes = sa.Table("extra_classes", metadata, sa.Column("name", sa.Text, primary_key=True))

@@ -61,7 +61,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_inputs")),
         sa.UniqueConstraint("kiosk_id", "sequence", name=op.f("uq_inputs_kiosk_id_sequence")),
     )
-    op.create_index(op.f("ix_inputs_logged_at"), "inputs", ["logged_at"], unique=False)
+    op.create_index("ix_inputs_browsing", "inputs", ["logged_at", "sound", "understood", "accepted", "text", "id"])
+    op.create_index("ix_inputs_doubt", "inputs", ["speech_score", "id"])
     op.create_index(op.f("ix_inputs_visit_id"), "inputs", ["visit_id"], unique=False)
     op.create_table(
         "sold_out",
@@ -120,3 +121,39 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_order_statuses")),
     )
     op.create_index(op.f("ix_order_statuses_order_id"), "order_statuses", ["order_id"], unique=False)
+    op.create_table(
+        "labels",
+        sa.Column("id", sa.String(36), nullable=False),
+        sa.Column("input_id", sa.String(36), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("action_id", sa.String(36), nullable=False),
+        sa.Column("category", sa.Text(), nullable=True),
+        sa.Column("transcript", sa.Text(), nullable=True),
+        sa.Column("answer", sa.Text(), nullable=True),
+        sa.Column("order", sa.JSON(), nullable=True),
+        sa.Column("sampled", sa.Boolean(), nullable=False),
+        sa.Column("way", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["input_id"], ["inputs.id"], name=op.f("fk_labels_input_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_labels")),
+        sa.UniqueConstraint("input_id", "revision", name=op.f("uq_labels_input_id_revision")),
+    )
+    op.create_index(op.f("ix_labels_action_id"), "labels", ["action_id"], unique=False)
+    op.create_table(
+        "current_labels",
+        sa.Column("input_id", sa.String(36), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("category", sa.Text(), nullable=True),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["input_id"], ["inputs.id"], name=op.f("fk_current_labels_input_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("input_id", name=op.f("pk_current_labels")),
+    )
+    op.create_index("ix_current_labels_browsing", "current_labels", ["made_at", "category", "input_id"])
+    op.create_table(
+        "extra_classes",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_extra_classes")),
+    )
