@@ -48,7 +48,7 @@ def read_capture(database: Database, entry: Input) -> tuple[Audio, int]:
     """What the microphones delivered during a spoken input, and its rate."""
     if entry.audio is None or entry.audio_start is None:
         raise LogError(f"input {entry.id} was not spoken, so it has no audio")
-    processed, rate = _read(database, entry.audio)
+    processed, rate = read_audio(database, entry.audio)
     start = round(entry.audio_start * rate)
     end = start + len(processed)
     query = sa.select(captures.c.start_sample, captures.c.audio).order_by(captures.c.start_sample)
@@ -57,11 +57,11 @@ def read_capture(database: Database, entry: Input) -> tuple[Audio, int]:
         stretches = connection.execute(query.where(*overlapping)).all()
     if not stretches:  # one microphone, and processing changed nothing
         return processed, rate
-    parts = [_read(database, audio)[0][max(start - first, 0) : end - first] for first, audio in stretches]
+    parts = [read_audio(database, audio)[0][max(start - first, 0) : end - first] for first, audio in stretches]
     return np.concatenate(parts), rate
 
 
-def _read(database: Database, relative: str) -> tuple[Audio, int]:
+def read_audio(database: Database, relative: str) -> tuple[Audio, int]:
     try:
         audio, rate = soundfile.read(database.folder / relative, dtype="float32")
     except soundfile.SoundFileError as error:

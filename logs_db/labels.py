@@ -54,6 +54,7 @@ class Labelled:
 
 # Joins `current_labels` to `labels`.
 IS_CURRENT = (labels.c.input_id == current_labels.c.input_id) & (labels.c.revision == current_labels.c.revision)
+WITH_LABELS = inputs.outerjoin(current_labels, current_labels.c.input_id == inputs.c.id).outerjoin(labels, IS_CURRENT)
 
 
 def add_labels(
@@ -102,9 +103,9 @@ def append_label(connection: sa.Connection, changed: Label, action: str, way: Wa
     connection.execute(labels.insert(), vars(label))
     connection.execute(current_labels.delete().where(current_labels.c.input_id == label.input_id))
     if not label.empty:
-        connection.execute(
-            current_labels.insert(), {column.name: vars(label)[column.name] for column in current_labels.c}
-        )
+        logged_at = sa.select(inputs.c.logged_at).where(inputs.c.id == label.input_id).scalar_subquery()
+        row = {"input_id": label.input_id, "revision": label.revision, "category": label.category}
+        connection.execute(current_labels.insert().values(logged_at=logged_at, **row))
 
 
 def read_labelled(database: Database) -> Iterator[Labelled]:

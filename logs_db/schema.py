@@ -180,8 +180,8 @@ current_labels = sa.Table(
     sa.Column("input_id", UUID, sa.ForeignKey("inputs.id", ondelete="CASCADE"), primary_key=True),
     sa.Column("revision", sa.Integer, nullable=False),
     sa.Column("category", sa.Text),
-    sa.Column("made_at", Moment, nullable=False),
-    sa.Index("ix_current_labels_browsing", "made_at", "category", "input_id"),
+    sa.Column("logged_at", Moment, nullable=False),  # the input's
+    sa.Index("ix_current_labels_browsing", "logged_at", "category", "input_id"),
 )
 
 extra_classes = sa.Table("extra_classes", metadata, sa.Column("name", sa.Text, primary_key=True))

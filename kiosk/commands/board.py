@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.commands.options import DEFAULT_DATA, DataOption, SiteOption
-from kiosk.errors import KioskError
+from kiosk.commands.options import DEFAULT_DATA, DataOption, SiteOption, existing
 from kiosk.paths import DEMO_SITE
 
 FullscreenOption = Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")]
@@ -18,7 +17,4 @@ def board(site: SiteOption = DEMO_SITE, data: DataOption = DEFAULT_DATA, fullscr
     from logs_db.board import Board
     from logs_db.database import Database
 
-    # A mistyped folder would give a board that stays empty for ever.
-    if data != DEFAULT_DATA and not data.is_dir():
-        raise KioskError(f"{data}: no such data folder; give the one that `kiosk run` uses")
-    raise typer.Exit(show_board(load_site(site), Board(Database(data)), fullscreen))
+    raise typer.Exit(show_board(load_site(site), Board(Database(existing(data))), fullscreen))

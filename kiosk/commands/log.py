@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.commands.options import DEFAULT_DATA, DataOption, JsonOption
-from kiosk.errors import KioskError
+from kiosk.commands.options import DEFAULT_DATA, DataOption, JsonOption, existing
 from kiosk.output import describe, results
 
 CaptureOption = Annotated[
@@ -20,9 +19,7 @@ def log(data: DataOption = DEFAULT_DATA, capture: CaptureOption = None, as_json:
     from logs_db.database import Database
     from logs_db.inputs import find_input, read_inputs
 
-    if data != DEFAULT_DATA and not data.is_dir():
-        raise KioskError(f"{data}: no such data folder")
-    database = Database(data)
+    database = Database(existing(data))
     if capture:
         import soundfile
 

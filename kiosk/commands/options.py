@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from kiosk.errors import KioskError
 from kiosk.paths import default_data
 
 
@@ -48,3 +49,10 @@ FeaturesOption = Annotated[
     Features, typer.Option(help="What the five mixtures judge: the best at hand, what needs no download, or MFCC.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON lines and nothing else.")]
+
+
+def existing(data: Path) -> Path:
+    """A mistyped folder would look like a kiosk that nobody has used."""
+    if data != DEFAULT_DATA and not data.is_dir():
+        raise KioskError(f"{data}: no such data folder; give the one that `kiosk run` uses")
+    return data

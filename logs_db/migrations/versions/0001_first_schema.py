@@ -145,13 +145,13 @@ def upgrade() -> None:
         sa.Column("input_id", sa.String(36), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("category", sa.Text(), nullable=True),
-        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.Column("logged_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["input_id"], ["inputs.id"], name=op.f("fk_current_labels_input_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("input_id", name=op.f("pk_current_labels")),
     )
-    op.create_index("ix_current_labels_browsing", "current_labels", ["made_at", "category", "input_id"])
+    op.create_index("ix_current_labels_browsing", "current_labels", ["logged_at", "category", "input_id"])
     op.create_table(
         "extra_classes",
         sa.Column("name", sa.Text(), nullable=False),
