@@ -44,7 +44,8 @@ class Guide:
         self._site = site
         self._phrase_keys = phrase_keys
         encoder = load_encoder(site.settings.sentence_encoder, site.folder, cache) if site.answers else None
-        self._matcher = Matcher([(*answer.questions, answer.id, answer.title) for answer in site.answers], encoder)
+        examples = [(*answer.questions, answer.id, answer.title) for answer in site.answers]
+        self._matcher = Matcher(examples, encoder, site.off_topic)
         self._threshold = self._matcher.calibrate() + _STRICTNESS[site.settings.strictness] if site.answers else 0.0
         self._phrases = Matcher([site.phrases[key].examples for key in phrase_keys], encoder)
         self._same_phrase = _SAME_THING if encoder else _SAME_WORDS

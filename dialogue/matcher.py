@@ -41,16 +41,16 @@ class Match:
 
 
 class Matcher:
-    def __init__(self, examples: Sequence[Sequence[str]], encoder: Encoder | None) -> None:
+    def __init__(self, examples: Sequence[Sequence[str]], encoder: Encoder | None, off_topic: Sequence[str] = ()) -> None:
         own = [(text, i) for i, texts in enumerate(examples) for text in dict.fromkeys(map(normalise, texts)) if text]
-        texts = [*(text for text, _ in own), *OFF_TOPIC]
+        texts = [*(text for text, _ in own), *OFF_TOPIC, *off_topic]
         self._texts = texts
         self._encoder = encoder
-        self._owners = np.array([*(index for _, index in own), *[_NO_ANSWER] * len(OFF_TOPIC)])
+        self._owners = np.array([*(index for _, index in own), *[_NO_ANSWER] * (len(texts) - len(own))])
         self._word_vectors = WordVectors(texts)
         self._words_share = _WORDS if encoder else 1.0
         states = encoder.encode_examples(texts) if encoder else np.zeros((len(texts), 2, 0), np.float32)
-        self._usual_form = states[len(own) :, 1].mean(0)
+        self._usual_form = states[len(own) : len(own) + len(OFF_TOPIC), 1].mean(0)
         self._dense, self._sparse = self._join(states), self._word_vectors(texts)
         nearest = self._similarity(slice(len(own), None), slice(len(own))).max(axis=1, initial=0)
         self._usable = np.concatenate([np.ones(len(own), bool), nearest < _ON_TOPIC])
@@ -109,7 +109,7 @@ class Matcher:
             return [matches[0].confidence if matches else 0.0 for matches in self._left_out(rows)] or [0.0]
 
         own = np.flatnonzero(self._owners != _NO_ANSWER)
-        by_chance = confidences(np.flatnonzero(self._usable & (self._owners == _NO_ANSWER)))
+        by_chance = confidences(np.flatnonzero(self._usable[: len(own) + len(OFF_TOPIC)])[len(own) :])
         by_right = confidences(own[:: 1 + len(own) // _PROBES])
         above_chance = np.quantile(by_chance, _UPPER_QUANTILES).mean() + (
             _MARGIN if self._encoder else _MARGIN_BY_WORDS

@@ -29,6 +29,7 @@ class Site:
     menu: Menu
     phrases: Mapping[str, Phrase]  # the built-in ones, with the site's edits
     pronunciations: Mapping[str, str]  # as written -> "say it as"
+    off_topic: tuple[str, ...] = ()  # normalised questions to which, staff have said, no answer is right
 
     @property
     def name(self) -> str:

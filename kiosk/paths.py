@@ -23,4 +23,4 @@ def cache() -> Path:
 def models_folder(data: Path) -> Path:
     """The models that were trained for this kiosk, or else the shipped ones."""
     own = data / "models" / "current"
-    return own if own.is_dir() else SHIPPED_MODELS
+    return own.resolve() if own.is_dir() else SHIPPED_MODELS

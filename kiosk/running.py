@@ -77,7 +77,7 @@ def run_kiosk(setup: Setup) -> int:
 
 def _assemble(setup: Setup, stack: ExitStack) -> tuple[LiveKiosk, Ready]:
     """Whatever can be refused is tried before the models load; the two workers start meanwhile."""
-    watcher = stack.enter_context(closing(SiteWatcher(setup.site)))
+    watcher = stack.enter_context(closing(SiteWatcher(setup.site, setup.data)))
     site = load_site(setup.site)
     microphones = resolve(setup.array, site, setup.pipeline)
     if setup.recording:

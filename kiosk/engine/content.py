@@ -1,8 +1,9 @@
-"""Everything that is built from a site folder, and is swapped as one when the folder changes."""
+"""Everything that is built from a site folder and the models, and is swapped as one when either changes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,12 @@ from audition.array.paper_recogniser import paper_models
 from audition.ear import Ear
 from audition.expectation import Expectation
 from audition.hearing import Choices, Hearing
-from audition.models import load_models
+from audition.models import Models, load_models
 from audition.units import RATE
 from dialogue.manager import Dialogue
 from dialogue.site import Site
 from dialogue.turn import Words
+from kiosk.learning.lessons import Lessons, load_lessons
 from kiosk.microphones import Microphones, Stream
 from kiosk.output import warn
 from kiosk.paths import ASSETS, cache, models_folder
@@ -30,26 +32,35 @@ class Content:
 
 
 def content_builder(data: Path, choices: Choices, microphones: Microphones) -> Callable[[Site], Content]:
-    """Loads the models once, for every version of the site."""
-    models = load_models(models_folder(data))
-    if microphones.layout and len(microphones.layout.mics) > 1 and microphones.settings.pipeline == "takahashi":
-        models = paper_models(models, ASSETS / "arrays")
-        choices = replace(choices, recognizer="mft") if choices.recognizer == "auto" else choices
+    """Loads each version of the models once, for every version of the site."""
+    paper = microphones.layout and len(microphones.layout.mics) > 1 and microphones.settings.pipeline == "takahashi"
+    if paper and choices.recognizer == "auto":
+        choices = replace(choices, recognizer="mft")
 
-    last: tuple[Expectation, Choices, Hearing] | None = None
+    @lru_cache(maxsize=1)
+    def load(folder: Path) -> tuple[Models, Lessons]:
+        models = load_models(folder)
+        return paper_models(models, ASSETS / "arrays") if paper else models, load_lessons(folder)
+
+    last: tuple[Expectation, Choices, str, Hearing] | None = None
 
     def build(site: Site) -> Content:
         nonlocal last
-        dialogue = Dialogue(site, cache())
-        grammar = dialogue.grammar()
-        expectation = Expectation(grammar.arcs, grammar.finals, grammar.sentences, grammar.pronunciations)
-        name = site.settings.second_pass or choices.second_pass
-        chosen = replace(choices, second_pass=str(site.folder / name) if (site.folder / name).is_dir() else name)
-        if last is None or last[:2] != (expectation, chosen):  # a new price or wording changes nothing to listen for
-            last = expectation, chosen, Hearing(models, expectation, cache(), chosen, warn)
-        return Content(site, dialogue, last[2], models.version)
+        models, lessons = load(models_folder(data))
+        dialogue = Dialogue(lessons.taught(site), cache())
+        expectation, chosen = lessons.expectation(dialogue.grammar()), site_choices(site, choices)
+        # A new price or wording changes nothing to listen for.
+        if last is None or last[:3] != (expectation, chosen, models.version):
+            last = expectation, chosen, models.version, Hearing(models, expectation, cache(), chosen, warn)
+        return Content(site, dialogue, last[3], models.version)
 
     return build
+
+
+def site_choices(site: Site, choices: Choices) -> Choices:
+    """With the second pass that the site names."""
+    name = site.settings.second_pass or choices.second_pass
+    return replace(choices, second_pass=str(site.folder / name) if (site.folder / name).is_dir() else name)
 
 
 def warm_up(content: Content, stream: Stream) -> None:

@@ -1,4 +1,4 @@
-"""Rebuilds the content whenever the site folder changes, on a thread of its own."""
+"""Rebuilds the content whenever the site folder or the current models change, on a thread of its own."""
 
 import os
 from collections.abc import Callable
@@ -9,7 +9,9 @@ from threading import Event, Thread
 from audition.errors import AuditionError
 from dialogue.errors import SiteError
 from kiosk.engine.content import Content
+from kiosk.errors import KioskError
 from kiosk.output import warn
+from kiosk.paths import models_folder
 from logs_db.board import Board
 from logs_db.errors import LogError
 
@@ -31,10 +33,10 @@ def fingerprint(folder: Path) -> dict[str, tuple[int, int]]:
 
 
 class SiteWatcher:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, data: Path) -> None:
         """Make it before the site is first read, so that no edit falls in between."""
-        self._folder = folder
-        self._built = fingerprint(folder)
+        self._look = lambda: (fingerprint(folder), models_folder(data))
+        self._built = self._look()
         self._closed = Event()
         self._alert: str | None = None
 
@@ -46,14 +48,15 @@ class SiteWatcher:
 
     def _watch(self, build: Callable[[], Content], deliver: Callable[[Content], None], board: Board) -> None:
         while not self._closed.wait(POLL_SECONDS):
-            seen = fingerprint(self._folder)
-            if seen == self._built or self._closed.wait(0.1) or seen != fingerprint(self._folder):
+            seen = self._look()
+            if seen == self._built or self._closed.wait(0.1) or seen != self._look():
                 continue  # unchanged, or still being saved
+            change = "edit" if seen[1] == self._built[1] else "change of models"
             self._built, problem = seen, None
             try:
                 deliver(build())
-            except (SiteError, AuditionError) as error:
-                problem = f"The last edit is not in use. {error}"
+            except (SiteError, AuditionError, KioskError) as error:
+                problem = f"The last {change} is not in use. {error}"
                 warn(problem)
             with suppress(LogError):  # the engine reports a log that cannot be written
                 if self._alert:
