@@ -28,7 +28,7 @@ def close(opened: OpenInput, block: TalkerBlock, expected: list[Words], held: bo
     hearing, revises = opened.hearing, opened.revises
     with opened.timing("first_pass"):
         whole, analysis, first_pass = opened.final(block.refine)
-    levels, spoken = level(analysis), opened.speech(whole=True) - opened.first
+    levels, spoken = level(analysis), first_pass.speech()
     speech = _foreground(spoken, levels)
     part_first = min(opened.part_first - opened.first, len(levels) - 1)
     new_speech = speech[speech[:, 1] > part_first].clip(part_first)

@@ -47,6 +47,7 @@ class EchoCanceller:
         self._covariance = np.zeros((_TAPS, _TAPS, 2, _BINS))
         self._covariance[range(_TAPS), range(_TAPS), 0] = _PRIOR[:, None]
         self._unexplained = np.zeros(_BINS)
+        self._powers = np.zeros(2)  # recently left, and recently heard
 
     def push(self, microphones: Channels, playback: Signal) -> tuple[Channels, NDArray[np.bool_]]:
         """For whole hops: the cleaned samples, LAG late, and for each of their hops whether only echo is left in it."""
@@ -78,8 +79,14 @@ class EchoCanceller:
             np.stack([recent.real, recent.imag], 1), left, self._taps, self._covariance, self._unexplained
         )
         echo = spectra - (left[:, 0] + 1j * left[:, 1])
+        left_power = float(np.sum(left**2)) / len(left)
+        self._powers = 0.7 * self._powers + (left_power, np.sum(np.abs(spectra) ** 2) / len(left))
+        # Subtracting has made it louder, which no visitor can cause: the echo's path or delay has changed.
+        if self._powers[0] > 1.3 * self._powers[1] and left_power > 4 * doubt:
+            self._forget()
+            return np.zeros((_WINDOW, len(echo))), True
         self._leak = max(_FADE * self._leak, _LEAK * float(np.sum(np.abs(echo) ** 2)) / len(echo))
-        return (irfft(echo) * _SYNTHESIS).T, bool(np.sum(left**2) / len(left) < self._leak + 2 * doubt)
+        return (irfft(echo) * _SYNTHESIS).T, left_power < self._leak + 2 * doubt
 
     def _follow_delay(self, heard: Signal, played: Signal) -> None:
         """Sound cards delay by up to half a second. Finds the direct sound by phase-only cross-correlation."""

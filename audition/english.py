@@ -8,6 +8,7 @@ from typing import Any
 CODE = "en"
 ESPEAK_VOICE = "en-us"
 
+# ruff: noqa: RUF001
 # eSpeak's IPA, and the phones that stand for each symbol or group of symbols.
 IPA = {
     "ɑ": "aa", "ɒ": "aa", "a": "ae", "æ": "ae", "ʌ": "ah", "ə": "ax", "ɐ": "ax", "ɔ": "ao", "o": "ao",

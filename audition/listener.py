@@ -18,6 +18,7 @@ from audition.trigger import Habituation, above_floor, level
 from audition.units import HOP
 
 PRE_ROLL = 35  # frames
+_SETTLING = 90  # frames
 _OPENING = 4  # active frames among the last eight
 # Frames scored at a time. Large batches are cheaper; small ones notice the start of speech and its end sooner.
 _BATCH, _WATCHFUL_BATCH = 5 * STRIDE, 2 * STRIDE
@@ -42,9 +43,24 @@ class Listener:
         self._open: OpenInput | None = None
         self._closed: OpenInput | None = None  # the last accepted input, for an afterthought
         self._announced = self._held = False
+        self._first_blocks: list[tuple[TalkerBlock, NDArray[np.bool_]]] | None = []
 
     def push(self, block: TalkerBlock, echo: NDArray[np.bool_]) -> list[Event]:
         """`echo` marks the block's frames that hold nothing but the kiosk's own voice."""
+        if self._first_blocks is None or block.sounding is not None:
+            return self._hear(block, echo)
+        self._first_blocks.append((block, echo))
+        return self._settle() if block.start + len(block.signal) >= (self._now + _SETTLING) * HOP else []
+
+    def _settle(self) -> list[Event]:
+        """A stream may begin in mid-word, so the noise floor starts from the quietest moment of its beginning."""
+        waiting, self._first_blocks = self._first_blocks, None
+        if not waiting:
+            return []
+        self._analyser.start_from(np.concatenate([block.signal for block, _ in waiting])[: _SETTLING * HOP])
+        return [event for block, echo in waiting for event in self._hear(block, echo)]
+
+    def _hear(self, block: TalkerBlock, echo: NDArray[np.bool_]) -> list[Event]:
         self._block, events = block, []
         frames = self._analyser.push(block.signal, block.reliability)
         self._tape.record(self._now, block.signal, frames)
@@ -66,10 +82,11 @@ class Listener:
         return events
 
     def finish(self) -> list[Event]:
-        if not self._open:
-            return []
-        self._open.feed(self._now, last=True)
-        return [self._end(self._open)]
+        events = self._settle()
+        if self._open:
+            self._open.feed(self._now, last=True)
+            events.append(self._end(self._open))
+        return events
 
     def _begin(self) -> Opened:
         onset, earlier = max(self._now - self._recent.bit_length(), self._earliest), self._closed
@@ -100,9 +117,13 @@ class Listener:
             if not self._held:
                 self._habituation.get_used_to(level(self._tape.frames(opened.first, self._now)))
             events.append(self._end(opened, endless=True))
-        elif not self._attention.held and opened.over(self._last_active):
+        elif not self._going_on() and opened.over(self._last_active):
             events.append(self._end(opened))
         return events
+
+    def _going_on(self) -> bool:
+        """An array knows better than the first pass whether its talker is still making sound."""
+        return self._attention.held or (self._block.sounding is not None and self._now - self._last_active < 15)
 
     def _end(self, opened: OpenInput, endless: bool = False) -> Event:
         heard = close(opened, self._block, self._attention.expected, self._held, endless)

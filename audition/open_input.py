@@ -53,7 +53,7 @@ class OpenInput:
     def final(self, refine: Callable[[Samples, Samples], Signal] | None) -> tuple[Signal, Analysis, FirstPass]:
         """The input so far, with its first pass. An array separates it better in hindsight, which is heard afresh."""
         first, end = self.first, self.scored_until
-        if refine is None or not len(self.speech()):
+        if refine is None or (end - self.onset < 2 * _QUIET and not len(self.speech())):
             return self.tape.signal(first, end), self.tape.frames(first, end), self.first_pass
         signal, again = refine(first * HOP, end * HOP), self.hearing.first_pass()
         frames = analyse(signal)

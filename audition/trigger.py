@@ -30,7 +30,7 @@ def above_floor(frames: Analysis) -> NDArray[np.bool_]:
 
 
 class Habituation:
-    """Music and television rise and fall too fast for the floor to follow. While they last, only louder sound counts."""
+    """Music and television move too fast for the floor to follow. While they last, only louder sound counts."""
 
     def __init__(self) -> None:
         self._ceiling = -np.inf

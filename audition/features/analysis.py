@@ -51,14 +51,14 @@ _COMBS[_FREQUENCIES[_PITCH_BINS, None] < _PITCHES / 4] = 0
 
 
 def decibels(power: Floats) -> Floats:
-    return 10 * np.log10(power + np.float32(SILENT_POWER))
+    return np.asarray(10 * np.log10(power + np.float32(SILENT_POWER)))
 
 
 def snr_reliability(power: Frames, noise: Frames) -> Frames:
     """The share of each band that is not noise. A frame of noise alone is reliable: it shows the pause."""
     share = np.clip(1 - noise / power, 0, 1)
     pause = np.clip(2 * noise.sum(1, keepdims=True) / power.sum(1, keepdims=True) - 0.5, 0, 1)
-    return np.maximum(share, pause)
+    return np.asarray(np.maximum(share, pause))
 
 
 class Analyser:
@@ -67,6 +67,11 @@ class Analyser:
     def __init__(self) -> None:
         self._tail = np.zeros(WINDOW - HOP, np.float32)
         self._mcra = Mcra(BANDS)
+
+    def start_from(self, signal: Signal) -> None:
+        """Before the first push: take the noise floor from the quieter frames of this signal."""
+        power = analyse(signal)["power"][WINDOW // HOP :]
+        self._mcra.push(power[np.argsort(power.sum(1))[: len(power) // 6]])
 
     def push(self, signal: Signal, reliability: Frames | None = None) -> Analysis:
         """`reliability` is (frame, bin), from a front end that knows it; otherwise the local SNR stands in."""

@@ -68,7 +68,7 @@ class Decoder:
         ]
         heapq.heapify(heap)
         found: dict[tuple[str, ...], Sentence] = {}
-        seen = set()
+        seen: set[object] = set()
         while heap and len(found) < count and (len(seen) < _MOST_STEPS or not found):
             cost, junction, words, unknown = heapq.heappop(heap)
             state, link, best = junctions[junction].item()

@@ -4,7 +4,6 @@ It steps every third frame. Recognition runs the three phases side by side, whic
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -59,7 +58,7 @@ class StateNetwork:
     exit_bias: Floats  # (state,)
     log_priors: Floats  # (state,)
 
-    @cached_property
+    @property
     def width(self) -> int:
         return len(self.exit)
 
@@ -69,7 +68,9 @@ class StateNetwork:
     def forward(self, spliced: Floats, history: list[Floats]) -> Activations:
         """Run (step, lane, SPLICE * feature) on from `history`, which is brought up to date."""
         steps, lanes = spliced.shape[:2]
-        hidden, all_taps, inner = [spliced.reshape(steps * lanes, -1) @ self.entry], [], []
+        hidden: list[Floats] = [spliced.reshape(steps * lanes, -1) @ self.entry]
+        all_taps: list[Floats] = []
+        inner: list[Floats] = []
         for block, dilation in enumerate(DILATIONS):
             padded = np.concatenate([history[block], hidden[-1].reshape(steps, lanes, -1)])
             history[block] = padded[-2 * dilation :]

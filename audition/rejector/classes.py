@@ -9,7 +9,7 @@ VALID = (Sound.ADULT, Sound.CHILD)
 
 
 def mixture_scores(frames: Frames, log_weights: Floats, means: Floats, variances: Floats) -> Frames:
-    """(frame, model) log likelihoods under diagonal mixtures given as (model, mixture) and (model, mixture, feature)."""
+    """(frame, model) log likelihoods under diagonal mixtures, whose arrays begin with (model, mixture)."""
     constants = log_weights - 0.5 * (np.log(2 * np.pi * variances) + means**2 / variances).sum(2)
     parts = np.tensordot(np.hstack([frames**2, frames]), np.dstack([-0.5 / variances, means / variances]), (1, 2))
     parts += constants

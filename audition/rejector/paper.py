@@ -43,7 +43,7 @@ class PaperRejector:
             between_silences(head, body, tail) if sound in BETWEEN_SILENCES else body.sum()
             for sound, body in zip(Sound, classes, strict=True)
         ]
-        return np.array(totals) / len(frames)
+        return np.asarray(np.divide(totals, len(frames)))
 
     def verdict(self, frames: Analysis) -> Verdict:
         return decide(self.class_scores(frames), float(self.threshold))

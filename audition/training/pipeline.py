@@ -40,7 +40,7 @@ def train_models(
     pool = ThreadPoolExecutor(_WORKERS)
     try:
         with Progress(*Progress.get_default_columns(), TimeElapsedColumn(), console=Console(stderr=True)) as progress:
-            clips = list(progress.track(pool.map(_read_clip, entries), len(entries), description="Reading recordings"))
+            clips = list(progress.track(pool.map(read_clip, entries), len(entries), description="Reading recordings"))
             check_variety(clips)
             mixtures, network = AcousticTrainer(clips, recipe, work, pool, progress).train()
             rejectors = train_rejectors(clips, (mixtures, network), second_pass, pool, progress)
@@ -50,7 +50,7 @@ def train_models(
     shutil.rmtree(work)
 
 
-def _read_clip(entry: Entry) -> Clip:
+def read_clip(entry: Entry) -> Clip:
     signal = read_mono(entry.path, _LONGEST_AMBIENCE if entry.label == AMBIENCE else _LONGEST_CLIP)
     if len(signal) < RATE // 20 or not signal.any():
         raise AuditionError(f"{entry.path}: holds no sound, or less than 50 ms")

@@ -125,7 +125,7 @@ def _ridge(inputs: Frames, targets: Floats) -> Floats:
 def fit_paper(inputs: Sequence[Analysis], labels: Labels, pool: Executor, size: int = _PAPER_MIXTURES) -> PaperRejector:
     """silB and silE learn from the heads and tails of the classes that stand between them."""
     parts: list[list[Frames]] = [[] for _ in range(len(Sound) + 2)]
-    for index in np.flatnonzero(~labels.held_out):
+    for index in np.flatnonzero(~labels.held_out).tolist():
         features, sound = mfcc(inputs[index]), int(labels.classes[index])
         if list(Sound)[sound] in BETWEEN_SILENCES and len(features) > 2 * MARGIN:
             parts[-2].append(features[:MARGIN])
@@ -136,7 +136,7 @@ def fit_paper(inputs: Sequence[Analysis], labels: Labels, pool: Executor, size: 
     fits = pool.map(lambda frames: fit_mixture(frames, size, 1e-2, 20), chosen)
     log_weights, means, variances = (np.stack(part).astype(np.float32) for part in zip(*fits, strict=True))
     draft = PaperRejector(log_weights, means, variances, np.zeros(()))
-    scores = np.stack(list(pool.map(draft.class_scores, [inputs[i] for i in np.flatnonzero(labels.held_out)])))
+    scores = np.stack(list(pool.map(draft.class_scores, [inputs[i] for i in np.flatnonzero(labels.held_out).tolist()])))
     return replace(draft, threshold=best_threshold(scores, labels[labels.held_out]))
 
 

@@ -16,7 +16,7 @@ def echo_of(played, delay=0.04, seed=0):
     return 2 * convolve(played, np.pad(room_response(np.random.default_rng(seed), 0.4, 6), (int(delay * RATE), 0)))
 
 
-def cancel(microphones, played=PLAYED, block=len(PLAYED)):
+def cancel(microphones, played=PLAYED, block=100 * RATE):
     canceller = EchoCanceller(microphones.shape[1])
     parts = [
         canceller.push(microphones[at : at + block], played[at : at + block]) for at in range(0, len(played), block)
@@ -43,6 +43,14 @@ def test_a_quieter_visitor_who_talks_over_it_comes_through():
     assert fall(visitor[LATE], cleaned[LATE, 0] - visitor[LATE]) > 13
     loud = np.abs(visitor[: len(cleaned)]).reshape(-1, HOP).mean(1) > 0.03
     assert only_echo[loud].mean() < 0.1
+
+
+@pytest.mark.parametrize("step", [-0.01, 0.03])
+def test_a_step_in_the_delay_lets_no_echo_through(step):
+    before, after = np.split(echo_of(PLAYED), [3 * RATE])[0], np.split(echo_of(PLAYED, 0.04 + step), [3 * RATE])[1]
+    cleaned, only_echo = cancel(np.concatenate([before, after])[:, None])
+    loud = decibels(np.mean(cleaned.reshape(-1, HOP) ** 2, axis=1)) > -50
+    assert np.sum(loud & ~only_echo) < 15
 
 
 def test_a_silent_loudspeaker_leaves_the_samples_alone():
