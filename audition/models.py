@@ -8,8 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from audition import english
-from audition.archive import load_record, save_record
+from audition.archive import load_record, save_arrays, save_record
 from audition.errors import AuditionError
 from audition.features.masks import MaskSettings
 from audition.mft.gmm_hmm import GmmHmm
@@ -17,6 +19,7 @@ from audition.mft.network import StateNetwork
 from audition.mft.scorer import Scorer, Scoring
 from audition.rejector.paper import PaperRejector
 from audition.rejector.pooled import PooledRejector
+from audition.units import Frames
 
 FORMAT = 1  # covers the feature extraction too: raise it when a model's inputs change
 _SETTINGS = "model.json"
@@ -30,6 +33,7 @@ class Models:
     paper_rejector: PaperRejector
     rejector: PooledRejector  # on the network's states
     encoder_rejectors: Mapping[str, PooledRejector]  # on a second pass's encoder too, by that model's name
+    rehearsal: Frames  # descriptions of some of the rejectors' training inputs
     version: str = ""
 
     def scorer(self) -> Scorer:
@@ -42,6 +46,7 @@ def save_models(models: Models, folder: Path) -> None:
     save_record(folder / "network.npz", models.network, halve=True)
     save_record(folder / "paper-rejector.npz", models.paper_rejector)
     save_record(folder / "rejector.npz", models.rejector)
+    save_arrays(folder / "rehearsal.npz", {"descriptions": models.rehearsal.astype(np.float16)})
     for number, rejector in enumerate(models.encoder_rejectors.values()):
         save_record(folder / f"encoder-rejector-{number}.npz", rejector)
     settings = {
@@ -61,6 +66,8 @@ def load_models(folder: Path) -> Models:
         digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
         for file in sorted(folder.glob("*.npz")):
             digest.update(file.read_bytes())
+        with np.load(folder / "rehearsal.npz") as stored:
+            rehearsal = stored["descriptions"].astype(np.float32)
         return Models(
             mixtures=load_record(folder / "mixtures.npz", GmmHmm),
             network=load_record(folder / "network.npz", StateNetwork),
@@ -71,6 +78,7 @@ def load_models(folder: Path) -> Models:
                 name: load_record(folder / f"encoder-rejector-{number}.npz", PooledRejector)
                 for number, name in enumerate(settings["encoders"])
             },
+            rehearsal=rehearsal,
             version=digest.hexdigest()[:16],
         )
     except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:

@@ -41,7 +41,9 @@ class Match:
 
 
 class Matcher:
-    def __init__(self, examples: Sequence[Sequence[str]], encoder: Encoder | None, off_topic: Sequence[str] = ()) -> None:
+    def __init__(
+        self, examples: Sequence[Sequence[str]], encoder: Encoder | None, off_topic: Sequence[str] = ()
+    ) -> None:
         own = [(text, i) for i, texts in enumerate(examples) for text in dict.fromkeys(map(normalise, texts)) if text]
         texts = [*(text for text, _ in own), *OFF_TOPIC, *off_topic]
         self._texts = texts

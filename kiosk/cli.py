@@ -12,10 +12,13 @@ from kiosk.commands.board import board
 from kiosk.commands.calibrate import calibrate
 from kiosk.commands.check import check
 from kiosk.commands.classify import classify
+from kiosk.commands.evaluate import evaluate
 from kiosk.commands.import_ import import_
 from kiosk.commands.init import init
 from kiosk.commands.log import log
+from kiosk.commands.models import models
 from kiosk.commands.replay import replay
+from kiosk.commands.retrain import retrain
 from kiosk.commands.run import run
 from kiosk.commands.separate import separate
 from kiosk.commands.train import train
@@ -33,6 +36,9 @@ app.command()(log)
 app.command()(board)
 app.command("import")(import_)
 app.command()(classify)
+app.command()(retrain)
+app.command()(evaluate)
+app.command()(models)
 app.command()(train)
 app.command()(calibrate)
 app.command()(separate)

@@ -10,13 +10,13 @@ from audition.mft.gmm_hmm import GmmHmm
 from audition.units import Floats, Frames, Integers
 
 _FRAMES_PER_MIXTURE = 30
-_UNUSED = -1e3  # log weight of a mixture that too few frames leave empty
+UNUSED = -1e3  # log weight of a mixture that too few frames leave empty
 
 
 def fit_mixture(frames: Frames, size: int, floor: float, iterations: int) -> tuple[Floats, Floats, Floats]:
     """Log weights (mixture,), means and variances (mixture, feature). `floor` is added to every variance."""
     used = int(np.clip(len(frames) // _FRAMES_PER_MIXTURE, 1, size))
-    log_weights = np.full(size, _UNUSED)
+    log_weights = np.full(size, UNUSED)
     means, variances = np.zeros((size, frames.shape[1])), np.ones((size, frames.shape[1]))
     if used == 1:
         log_weights[0], means[0], variances[0] = 0, frames.mean(0), frames.var(0) + floor

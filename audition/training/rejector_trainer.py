@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _SHRINKAGE = 0.5
 _POOLED_MIXTURES, _PAPER_MIXTURES = 2, 128
 _PAPER_FRAMES = 40_000  # a class
+_REHEARSED = 30  # a class
 _FALSE_ALARM_COST = 0.5  # ignoring a visitor is worse, and the recognisers still stop most of what slips through
 
 
@@ -67,12 +68,12 @@ def train_rejectors(
     second_pass: "Moonshine | None",
     pool: Executor,
     progress: Progress,
-) -> tuple[PaperRejector, PooledRejector, dict[str, PooledRejector]]:
+) -> tuple[PaperRejector, PooledRejector, dict[str, PooledRejector], Frames]:
     examples = sound_examples(clips)
     frames, plain, rich = describe_examples(examples, clips, models, second_pass, pool, progress)
     task, labels = progress.add_task("Fitting rejectors", total=1), Labels.of(examples)
     with_encoder = {second_pass.name: fit_pooled(rich, labels)} if second_pass else {}
-    rejectors = fit_paper(frames, labels, pool), fit_pooled(plain, labels), with_encoder
+    rejectors = fit_paper(frames, labels, pool), fit_pooled(plain, labels), with_encoder, _rehearsal(rich, labels)
     progress.advance(task)
     return rejectors
 
@@ -118,20 +119,30 @@ def fit_pooled(descriptions: Frames, labels: Labels) -> PooledRejector:
     return replace(draft, threshold=threshold)
 
 
+def _rehearsal(descriptions: Frames, labels: Labels) -> Frames:
+    """A few of each class, by which retraining keeps what was learnt here."""
+    return np.vstack([descriptions[labels.classes == c][:_REHEARSED] for c in range(len(Sound))])
+
+
 def _ridge(inputs: Frames, targets: Floats) -> Floats:
     return np.asarray(Ridge(_SHRINKAGE * len(inputs)).fit(inputs, targets).coef_.T)
 
 
-def fit_paper(inputs: Sequence[Analysis], labels: Labels, pool: Executor, size: int = _PAPER_MIXTURES) -> PaperRejector:
-    """silB and silE learn from the heads and tails of the classes that stand between them."""
+def paper_frames(inputs: Sequence[Analysis], classes: Integers) -> list[list[Frames]]:
+    """For each model. silB and silE learn from the heads and tails of the classes that stand between them."""
     parts: list[list[Frames]] = [[] for _ in range(len(Sound) + 2)]
-    for index in np.flatnonzero(~labels.held_out).tolist():
-        features, sound = mfcc(inputs[index]), int(labels.classes[index])
+    for features, sound in zip(map(mfcc, inputs), classes.tolist(), strict=True):
         if list(Sound)[sound] in BETWEEN_SILENCES and len(features) > 2 * MARGIN:
             parts[-2].append(features[:MARGIN])
             parts[-1].append(features[-MARGIN:])
             features = features[MARGIN:-MARGIN]
         parts[sound].append(features)
+    return parts
+
+
+def fit_paper(inputs: Sequence[Analysis], labels: Labels, pool: Executor, size: int = _PAPER_MIXTURES) -> PaperRejector:
+    fitted = np.flatnonzero(~labels.held_out)
+    parts = paper_frames([inputs[index] for index in fitted.tolist()], labels.classes[fitted])
     chosen = [np.random.default_rng(0).permutation(np.vstack(part))[:_PAPER_FRAMES] for part in parts]
     fits = pool.map(lambda frames: fit_mixture(frames, size, 1e-2, 20), chosen)
     log_weights, means, variances = (np.stack(part).astype(np.float32) for part in zip(*fits, strict=True))

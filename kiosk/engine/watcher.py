@@ -35,7 +35,7 @@ def fingerprint(folder: Path) -> dict[str, tuple[int, int]]:
 class SiteWatcher:
     def __init__(self, folder: Path, data: Path) -> None:
         """Make it before the site is first read, so that no edit falls in between."""
-        self._look = lambda: (fingerprint(folder), models_folder(data))
+        self._folder, self._data = folder, data
         self._built = self._look()
         self._closed = Event()
         self._alert: str | None = None
@@ -45,6 +45,9 @@ class SiteWatcher:
 
     def close(self) -> None:
         self._closed.set()
+
+    def _look(self) -> tuple[dict[str, tuple[int, int]], Path]:
+        return fingerprint(self._folder), models_folder(self._data)
 
     def _watch(self, build: Callable[[], Content], deliver: Callable[[Content], None], board: Board) -> None:
         while not self._closed.wait(POLL_SECONDS):

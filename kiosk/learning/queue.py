@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from audition.heard import Sound
+from audition.heard import Rejection, Sound
 from audition.rejector.classes import VALID
 from audition.units import Floats, Frames
 from logs_db.records import Input
@@ -70,8 +70,7 @@ def _doubt(entry: Input) -> float:
 
 def _disagreement(entry: Input) -> float:
     """Between the two recognition passes, or between them and the rejector."""
-    speech = entry.sound in VALID
-    if speech != bool(entry.hypotheses):
+    if entry.reason == Rejection.NO_WORDS or (entry.hypotheses and entry.sound not in VALID):
         return 0.8
     if not entry.hypotheses:
         return 0.0

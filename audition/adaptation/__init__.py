@@ -1,0 +1,1 @@
+"""Moves trained models towards one hall, with as few labels as there are."""

@@ -1,0 +1,61 @@
+"""`kiosk retrain`"""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kiosk.commands.options import (
+    DEFAULT_DATA,
+    DataOption,
+    Features,
+    FeaturesOption,
+    JsonOption,
+    Recognizer,
+    RecognizerOption,
+    SiteOption,
+    existing,
+)
+from kiosk.output import one_line, results
+from kiosk.paths import DEMO_SITE
+
+if TYPE_CHECKING:
+    from kiosk.learning.retraining import Job
+
+
+def retrain(
+    site: SiteOption = DEMO_SITE,
+    data: DataOption = DEFAULT_DATA,
+    recognizer: RecognizerOption = Recognizer.AUTO,
+    rejector: FeaturesOption = Features.AUTO,
+    as_json: JsonOption = False,
+) -> None:
+    """Retrain from the labelled log, and switch to the result if it is better."""
+    job = background_job(site, data, recognizer, rejector)
+
+    from kiosk.learning.retraining import retrain_models
+
+    report(lambda: retrain_models(job), as_json)
+
+
+def background_job(site: Path, data: Path, recognizer: Recognizer, rejector: Features) -> "Job":
+    """From here on the process gets only the processor time that a running kiosk leaves."""
+    existing(data)
+    os.nice(19)
+    if hasattr(os, "SCHED_IDLE"):
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+    from audition.hearing import Choices
+    from dialogue.site import load_site
+    from kiosk.learning.retraining import Job
+
+    choices = Choices(recognizer.value, rejector=rejector.value)
+    return Job(data, load_site(site), choices, lambda line: print(one_line(line), file=sys.stderr, flush=True))
+
+
+def report(work: Callable[[], Mapping[str, Any]], as_json: bool) -> None:
+    with results(as_json) as show:
+        result = work()
+        for line in [""] if as_json else result["lines"]:
+            show(result, line)
