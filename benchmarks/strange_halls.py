@@ -53,15 +53,15 @@ def half_of(studio, half):
     return [clip for clip in clips if zlib.crc32((clip.get("speaker") or clip["group"]).encode()) % 2 == half]
 
 
-def heard_in(studio, hall, half, count, models, encoder):
-    """(classes, seconds, descriptions without the encoder, with it) of `count` inputs a class; kept in the work folder.
+def heard_in(studio, hall, half, counts, models, encoder):
+    """(classes, seconds, descriptions without the encoder, with it) of so many inputs of each class.
 
-    A class with fewer clips repeats them in other rooms and noise.
+    They are kept in the work folder. A class with fewer clips repeats them in other rooms and noise.
     """
-    kept = studio.work / f"{hall.name}-{half}-{count}-{studio.seed}.pickle"
+    kept = studio.work / f"{hall.name}-{half}-{sum(counts)}-{studio.seed}.pickle"
     if not kept.exists():
         rng, clips, heard = studio.rng(f"{hall.name}{half}"), half_of(studio, half), []
-        for index, label in enumerate(LABELS):
+        for index, (label, count) in enumerate(zip(LABELS, counts, strict=True)):
             rows = pick(rng, [clip for clip in clips if clip["label"] == label], count)
             for row in (rows * count)[:count]:
                 signal, frames, scored = whole_input(models.mixtures, models.network, hall.render(studio, rng, row))

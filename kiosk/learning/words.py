@@ -11,7 +11,7 @@ from audition.hearing import Choices, Hearing
 from audition.mft.gmm_hmm import GmmHmm
 from audition.mft.lexicon import Lexicon
 from audition.models import Models
-from audition.recognition import N_BEST
+from audition.recognition import N_BEST, Utterance
 from audition.rejector.pooled import whole_input
 from audition.units import Signal
 from dialogue.manager import Dialogue
@@ -37,14 +37,19 @@ def retrain_words(
     if len(tested) < FEWEST_TESTED:
         return current, too_few(PART, len(tested), "transcribed inputs in the fifth of the visits that is held out")
     transcribed = [example for example in examples if example.transcript]
-    mixtures = _adapted([example for example in transcribed if example.fold != HELD_OUT], site, base, progress)
-    counts = Counter(Lesson(example.transcript, example.fold) for example in transcribed)
-    sentences = [lesson for lesson, count in counts.most_common() for _ in range(min(count, _MOST_REPEATS))]
+    mixtures = adapted_mixtures([example for example in transcribed if example.fold != HELD_OUT], site, base, progress)
     models, lessons = current
-    candidate = replace(models, mixtures=mixtures), replace(lessons, sentences=tuple(sentences[:_MOST_SENTENCES]))
+    candidate = replace(models, mixtures=mixtures), replace(lessons, sentences=learnt_sentences(transcribed))
     before, after = (wrong_words(tested, site, choices, each, progress) for each in (current, candidate))
     comparison = compare(PART, list(tested), before, after)
     return candidate if comparison.taken else current, comparison
+
+
+def learnt_sentences(transcribed: Sequence[Example]) -> tuple[Lesson, ...]:
+    """The commonest. Repeats are limited, or "yes" would crowd out the site's own questions."""
+    counts = Counter(Lesson(example.transcript, example.fold) for example in transcribed)
+    sentences = [lesson for lesson, count in counts.most_common() for _ in range(min(count, _MOST_REPEATS))]
+    return tuple(sentences[:_MOST_SENTENCES])
 
 
 def words_test(examples: Sequence[Example], progress: Progress) -> dict[Example, Signal]:
@@ -66,13 +71,14 @@ def wrong_words(
 
 
 def _heard(hearing: Hearing, recording: Signal) -> list[str]:
-    signal, frames, _ = whole_input(hearing.models.mixtures, hearing.models.network, recording)
+    signal, frames, scored = whole_input(hearing.models.mixtures, hearing.models.network, recording)
     scores = hearing.models.scorer().finish(frames).scores
-    hypotheses = hearing.recognise(hearing.decoded(scores).best(N_BEST), scores, signal, None, [])
+    _, distant, states = hearing.sounds.judge(signal, frames, scored)
+    hypotheses = hearing.recognise(Utterance(signal, hearing.decoded(scores).best(N_BEST), scores, states, distant, []))
     return hypotheses[0].text.split() if hypotheses else []
 
 
-def _adapted(examples: Sequence[Example], site: Site, base: Models, progress: Progress) -> GmmHmm:
+def adapted_mixtures(examples: Sequence[Example], site: Site, base: Models, progress: Progress) -> GmmHmm:
     chosen = within(examples, _ALIGNED, lambda example: example.speaker)
     lexicon = Lexicon(cache(), Dialogue(site, cache()).grammar().pronunciations.items())
     said = lexicon.pronounce({word for example in chosen for word in example.transcript.split()}, remember=False)
