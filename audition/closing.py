@@ -9,7 +9,7 @@ from audition.heard import Heard, Hypothesis, Rejection, Sound
 from audition.mft.gmm_hmm import SILENCE
 from audition.mft.scorer import Scored
 from audition.open_input import OpenInput
-from audition.recognition import N_BEST, Words
+from audition.recognition import N_BEST, Utterance, Words
 from audition.rejector.pooled import MARGIN
 from audition.talkers import TalkerBlock
 from audition.trigger import level
@@ -48,7 +48,9 @@ def close(opened: OpenInput, block: TalkerBlock, expected: list[Words], held: bo
             sentences = (first_pass.decoder if len(speech) == len(spoken) else hearing.decoded(scores)).best(N_BEST)
         if not rejection or hearing.fits_grammar(sentences):
             with opened.timing("recognition"):
-                hypotheses = hearing.recognise(sentences, scores, _samples(whole, span), states, expected)
+                hypotheses = hearing.recognise(
+                    Utterance(_samples(whole, span), sentences, scores, states, distant, expected)
+                )
             rejection = None if hypotheses else Rejection.NO_WORDS
     start, end = (speech[0, 0], speech[-1, 1]) if len(speech) and not rejection else (span.start, span.stop)
     signal, loudness = _samples(whole, span), _level(levels[span])

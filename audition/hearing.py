@@ -17,9 +17,9 @@ from audition.mft.token_passing import Lookaheads
 from audition.models import Models
 from audition.neural.fetch import DEFAULT_MODEL
 from audition.neural.loading import load_second_pass
-from audition.recognition import Recognizer, Words, first_pass_hypotheses
+from audition.recognition import Recognizer, Utterance, first_pass_hypotheses
 from audition.sound_judge import RejectorFeatures, SoundJudge
-from audition.units import Frames, Signal
+from audition.units import Frames
 
 if TYPE_CHECKING:
     from audition.neural.second_pass import SecondPass
@@ -70,13 +70,7 @@ class Hearing:
         grammar, words = self._space.grammar, sentences[0].words
         return len(words) >= _SURE_SENTENCE and grammar.ending(grammar.after(START, words)) > -math.inf
 
-    def recognise(
-        self, sentences: Sequence[Sentence], scores: Frames, sound: Signal, states: Frames | None, expected: list[Words]
-    ) -> tuple[Hypothesis, ...]:
-        """`sentences` and `scores` are the first pass's; `states` are the encoder's for `sound`, if it has run."""
+    def recognise(self, utterance: Utterance) -> tuple[Hypothesis, ...]:
         if self._second is None:
-            return first_pass_hypotheses(sentences, expected)
-        states = self._second.model.encode(sound) if states is None else states
-        if self._choices.recognizer == "neural":
-            return self._second.hypotheses(states, [], None, expected)
-        return self._second.hypotheses(states, sentences, scores, expected)
+            return first_pass_hypotheses(utterance.sentences, utterance.expected)
+        return self._second.hypotheses(utterance, alone=self._choices.recognizer == "neural")

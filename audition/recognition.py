@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from audition.heard import Hypothesis
 from audition.mft.decoder import Sentence
 from audition.mft.trigram import UNKNOWN
+from audition.units import Frames, Signal
 
 Recognizer: TypeAlias = Literal["auto", "mft", "neural"]
 Words: TypeAlias = tuple[str, ...]
@@ -14,6 +16,18 @@ Words: TypeAlias = tuple[str, ...]
 N_BEST = 12
 _EXPECTED_BONUS = 2.0
 _PHONES_IN_A_WORD = 3
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """What the recognisers have to go on."""
+
+    signal: Signal
+    sentences: Sequence[Sentence]  # the first pass's N best
+    scores: Frames  # of the HMM's states
+    states: Frames | None  # the encoder's, if the rejector has had them computed
+    distant: bool
+    expected: Sequence[Words]
 
 
 def first_pass_hypotheses(sentences: Sequence[Sentence], expected: Iterable[Words]) -> tuple[Hypothesis, ...]:

@@ -6,11 +6,12 @@ from difflib import SequenceMatcher, get_close_matches
 from typing import TypeAlias
 
 from audition.mft.lexicon import Pronunciation
-from audition.mft.trigram import UNKNOWN
+from audition.mft.trigram import EDGE, UNKNOWN, Trigram
 from audition.recognition import Words
 
 Change: TypeAlias = tuple[int, int, Words]  # put these words in place of those from one index to another
 
+_OPENINGS = 2
 _ALIKE = 0.6  # share of phones in common
 
 
@@ -19,6 +20,16 @@ def with_first_pass_words(free: Words, first: Words) -> list[Words]:
     differences = SequenceMatcher(None, free, first).get_opcodes()
     changes = [(start, end, first[a:b]) for tag, start, end, a, b in differences if tag == "replace"]
     return _applied(free, [change for change in changes if UNKNOWN not in change[2]])
+
+
+def with_usual_openings(free: Words, trigram: Trigram) -> list[Words]:
+    """The site's likeliest first words before the second. The first is the one most often mumbled or clipped."""
+    chances = {
+        word: share * trigram.probabilities[EDGE, word][free[1]]
+        for word, share in trigram.probabilities[trigram.start].items()
+        if len(free) > 2 and free[1] in trigram.probabilities.get((EDGE, word), ())
+    }
+    return [(word, *free[1:]) for word in sorted(chances, key=chances.__getitem__, reverse=True)[:_OPENINGS]]
 
 
 class SoundAlikes:

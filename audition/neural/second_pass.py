@@ -13,11 +13,11 @@ from audition.mft.grammar import START, Grammar
 from audition.mft.lexicon import Lexicon, Pronunciation
 from audition.mft.search_space import SearchSpace
 from audition.mft.trigram import EDGE, UNKNOWN
-from audition.neural.mending import SoundAlikes, with_first_pass_words
+from audition.neural.mending import SoundAlikes, with_first_pass_words, with_usual_openings
 from audition.neural.moonshine import STEP, Moonshine
 from audition.neural.search import Reader
 from audition.neural.spelling import Spelling
-from audition.recognition import Words, ranked, shares
+from audition.recognition import Utterance, Words, ranked, shares
 from audition.units import RATE, Frames, Integers
 
 _FROM_EACH_SOURCE = 5  # candidates
@@ -27,6 +27,7 @@ _PAUSE_COST = 0.3
 _ORDINARY_WORD, _ORDINARY_LETTER = -2.0, -0.8  # a word's log probability in ordinary talk: the longer, the rarer
 _OFF_SITE = 0.3  # of the words that visitors say
 _OUTSIDE_GRAMMAR = -2.0
+_DISTANT_HANDICAP = 12.0  # talk across the hall is seldom for the kiosk, so the site says less about its words
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,9 @@ class Evidence:
     acoustic: float
     site: float  # how much likelier the site makes it than ordinary talk does
 
-    @property
-    def score(self) -> float:
-        return 0.6 * self.neural + 0.3 * self.acoustic + 0.55 * self.site
+    def score(self, distant: bool) -> float:
+        site = self.site - min(max(self.site, 0), _DISTANT_HANDICAP) if distant else self.site
+        return 0.6 * self.neural + 0.3 * self.acoustic + 0.55 * site
 
 
 class SecondPass:
@@ -47,16 +48,15 @@ class SecondPass:
         self.model, self._space, self._lexicon, self._tying = model, space, lexicon, tying
         self._spelling, self._sound_alikes = Spelling(model.tokenizer), SoundAlikes(space.pronunciations)
 
-    def hypotheses(
-        self, states: Frames, sentences: Sequence[Sentence], scores: Frames | None, expected: Sequence[Words]
-    ) -> tuple[Hypothesis, ...]:
-        """From the encoder's states, and the first pass's sentences and state scores unless it is to work alone."""
-        evidence = self.evidence(states, sentences, scores, expected)
-        probabilities = shares({words: found.score for words, found in evidence.items()}, expected)
+    def hypotheses(self, utterance: Utterance, alone: bool) -> tuple[Hypothesis, ...]:
+        """`alone` leaves the first pass out."""
+        states = self.model.encode(utterance.signal) if utterance.states is None else utterance.states
+        sentences, scores = ([], None) if alone else (utterance.sentences, utterance.scores)
+        evidence = self.evidence(states, sentences, scores, utterance.expected)
+        weighed = {words: found.score(utterance.distant) for words, found in evidence.items()}
         first = {sentence.words for sentence in sentences}
-        return ranked(
-            [Hypothesis(" ".join(w), p, "both" if w in first else "neural") for w, p in probabilities.items()]
-        )
+        probabilities = shares(weighed, utterance.expected).items()
+        return ranked([Hypothesis(" ".join(w), p, "both" if w in first else "neural") for w, p in probabilities])
 
     def evidence(
         self, states: Frames, sentences: Sequence[Sentence], scores: Frames | None, expected: Sequence[Words]
@@ -69,6 +69,7 @@ class SecondPass:
         new = {word for words in (free, *offered) for word in words if word not in self._space.pronunciations}
         strangers = self._lexicon.pronounce(new, remember=False)
         sources = [known, self._sound_alikes.with_site_words(free, strangers)]
+        sources.append(with_usual_openings(free, self._space.trigram))
         sources += [with_first_pass_words(free, sentence.words) for sentence in sentences[:1]]
         candidates = dict.fromkeys([*(words for source in sources for words in source[:_FROM_EACH_SOURCE]), *offered])
         searches = [reader.within(_only(words), 2) for words in candidates if words != free]

@@ -12,7 +12,8 @@ _ASKS = re.compile(
     r"|(?:is|are|do|does|can|could|may|will|would|should|have|has|am|did|isn't|can't|don't) "
     r"(?:i|you|we|there|it|the|this|that|my|your|a|an|any\w*|\w+s|children|people)\b|(?:is|are|does) "
     r"|i(?: am|'m)? (?:need|want|would like|wanna|wonder|was wondering|looking for|trying to|can't find|lost)\b"
-    r"|i(?:'d like|'ve lost| have lost)|we(?: need| want|'d like| would like|'re looking)"
+    r"|i(?:'d like|(?:'ve| have)? (?:lost|left|forgot|forgotten|dropped) (?:my|our)\b|'ve lost| have lost)"
+    r"|we(?: need| want|'d like| would like|'re looking)"
     r"|(?:tell|show|give|help|get) (?:me|us)\b|(?:find|book|explain|directions|looking for|any)\b)"
 )
 _ASKS_ANYWHERE = re.compile(r"\b(?:please$|(?:can|could|do) you\b|(?:can|do|should) i\b|where(?:'s| is| are)\b)")

@@ -3,8 +3,9 @@ import pytest
 
 from audition.errors import AuditionError
 from audition.mft.lexicon import Lexicon
+from audition.mft.trigram import Trigram
 from audition.neural import fetch, loading
-from audition.neural.mending import SoundAlikes, with_first_pass_words
+from audition.neural.mending import SoundAlikes, with_first_pass_words, with_usual_openings
 from audition.neural.moonshine import BEGIN, Moonshine
 from audition.neural.spelling import Spelling
 from kiosk.paths import cache
@@ -79,6 +80,11 @@ def test_a_folder_that_holds_no_such_model_is_named(tmp_path):
 def test_free_text_is_mended_with_the_first_passes_words_but_not_with_its_filler():
     free, first = ("maybe", "two", "cacuchinos", "please"), ("[unclear]", "two", "cappuccinos", "please")
     assert set(with_first_pass_words(free, first)) == {("maybe", "two", "cappuccinos", "please")}
+
+
+def test_a_mumbled_first_word_is_offered_the_sites_openings():
+    trigram = Trigram([["can", "i", "swim"], ["can", "i", "park"], ["do", "i", "pay"], ["where", "is", "it"]])
+    assert with_usual_openings(("and", "i", "stay"), trigram) == [("can", "i", "stay"), ("do", "i", "stay")]
 
 
 def test_a_strange_word_is_offered_the_site_word_that_sounds_like_it():
