@@ -38,8 +38,14 @@ class Answer:
 
 
 def load_answers(path: Path) -> tuple[Answer, ...]:
+    grouped = group_rows(read_table(path, ("id", "question", "answer"), MOST_ROWS))
+    return tuple(_answer(rows) for rows in sorted(grouped.values(), key=lambda rows: rows[0].number))
+
+
+def group_rows(rows: list[Row]) -> dict[str, list[Row]]:
+    """By id, in lower case."""
     grouped: dict[str, list[Row]] = {}
-    for row in read_table(path, ("id", "question", "answer"), MOST_ROWS):
+    for row in rows:
         # Staff leave the id blank, or merge its cells, under the first row of an answer.
         continued = grouped and not row["id"] and not row["answer"]
         key = next(reversed(grouped)) if continued else row.required("id").lower()
@@ -47,7 +53,7 @@ def load_answers(path: Path) -> tuple[Answer, ...]:
         grouped[key].append(row)
         if len(grouped) > MOST_ANSWERS:
             raise row.error(f"more than the limit of {MOST_ANSWERS:,} answers")
-    return tuple(_answer(rows) for rows in sorted(grouped.values(), key=lambda rows: rows[0].number))
+    return grouped
 
 
 def _answer(rows: list[Row]) -> Answer:

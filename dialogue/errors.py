@@ -8,6 +8,7 @@ class SiteError(Exception):
 
     def __init__(self, path: Path, cause: str, row: int | None = None) -> None:
         super().__init__(located(path, cause, row))
+        self.path, self.cause, self.row = path, cause, row
 
 
 def located(path: Path, cause: str, row: int | None = None) -> str:

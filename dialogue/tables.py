@@ -14,6 +14,7 @@ from zipfile import ZipFile
 
 from dialogue.errors import SiteError
 
+DELIMITERS = ",;\t|"
 MOST_BYTES = 50_000_000
 MOST_CELL_CHARACTERS = 5_000
 _HEADER_ROWS = 30
@@ -62,6 +63,14 @@ class Row:
         return readings.pop()
 
 
+@dataclass(frozen=True)
+class Table:
+    reading: int  # which sheet of a workbook, or which of the delimiters
+    header_row: int
+    header: list[str]
+    rows: list[Row]
+
+
 def find_table(folder: Path, name: str) -> Path | None:
     found = sorted(path for path in folder.iterdir() if path.stem.lower() == name)
     readable = [path for path in found if path.suffix.lower() in (".csv", ".xlsx")]
@@ -73,20 +82,24 @@ def find_table(folder: Path, name: str) -> Path | None:
 
 
 def read_table(path: Path, columns: Sequence[str], most_rows: int) -> list[Row]:
+    return locate_table(path, columns, most_rows).rows
+
+
+def locate_table(path: Path, columns: Sequence[str], most_rows: int) -> Table:
     """The rows below the first one that names all of `columns`. Header names become `lower_case`."""
     try:
         if path.stat().st_size > MOST_BYTES:
             raise SiteError(path, f"larger than the limit of {MOST_BYTES // 10**6} MB")
         readings = _sheets(path) if path.suffix.lower() == ".xlsx" else _csv_readings(path)
         nearest: list[str] = []
-        for reading in readings:
+        for index, reading in enumerate(readings):
             lines = enumerate(reading, 1)
             for number, cells in islice(lines, _HEADER_ROWS):
                 header = [re.sub(r"[\s-]+", "_", _tidy(cell).lower()) for cell in cells]
                 if set(columns) <= set(header):
                     if twice := [name for name in header if name and header.count(name) > 1]:
                         raise SiteError(path, f"two columns are called {twice[0]}", number)
-                    return _rows(path, header, lines, most_rows)
+                    return Table(index, number, header, _rows(path, header, lines, most_rows))
                 nearest = max(nearest, [name for name in columns if name in header], key=len)
     except OSError as error:
         raise SiteError(path, error.strerror or str(error)) from None
@@ -124,7 +137,7 @@ def _csv_readings(path: Path) -> Iterator[Iterator[list[str]]]:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise SiteError(path, 'not UTF-8 text; save it as "CSV UTF-8" or as XLSX') from None
-    for delimiter in ",;\t|":
+    for delimiter in DELIMITERS:
         yield _csv_lines(path, text, delimiter)
 
 
