@@ -12,12 +12,15 @@ from kiosk.commands.board import board
 from kiosk.commands.calibrate import calibrate
 from kiosk.commands.check import check
 from kiosk.commands.classify import classify
+from kiosk.commands.console import console
 from kiosk.commands.evaluate import evaluate
+from kiosk.commands.export import export
 from kiosk.commands.import_ import import_
 from kiosk.commands.init import init
 from kiosk.commands.log import log
 from kiosk.commands.models import models
 from kiosk.commands.replay import replay
+from kiosk.commands.report import report
 from kiosk.commands.retrain import retrain
 from kiosk.commands.run import run
 from kiosk.commands.separate import separate
@@ -34,7 +37,10 @@ app.command()(init)
 app.command()(check)
 app.command()(log)
 app.command()(board)
+app.command()(console)
+app.command()(report)
 app.command("import")(import_)
+app.command()(export)
 app.command()(classify)
 app.command()(retrain)
 app.command()(evaluate)

@@ -23,7 +23,12 @@ from logs_db.records import Input, new_id
 MOST_ROWS = 500_000
 LONGEST = 60  # seconds
 _BATCH = 100  # recordings in one transaction
-_PAPER_NAMES = {"background speech": "distant speech", "level underflow": "too quiet", "level overflow": "too loud"}
+_PAPER_NAMES = {
+    "distant background speech": "distant speech",
+    "near background speech": "near speech",
+    "level underflow": "too quiet",
+    "level overflow": "too loud",
+}
 
 
 @dataclass(frozen=True)

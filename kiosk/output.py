@@ -4,7 +4,10 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from kiosk.errors import KioskError
 from logs_db.records import Input
 
 
@@ -18,6 +21,18 @@ def results(as_json: bool) -> Iterator[Callable[[Mapping[str, object], str], Non
 
     with redirect_stdout(sys.stderr):
         yield show
+
+
+@contextmanager
+def drafted(target: Path) -> Iterator[Path]:
+    """Yield a path to write a file or folder at, which takes the target's place only once it is whole."""
+    target = target.resolve()
+    try:
+        with TemporaryDirectory(prefix=".kiosk-", dir=target.parent) as folder:
+            yield Path(folder, "draft")
+            Path(folder, "draft").replace(target)
+    except OSError as error:
+        raise KioskError(f"{target}: cannot be written: {error.strerror}") from error
 
 
 def one_line(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
 from typing import Literal, TypeAlias, TypedDict
 from uuid import uuid4
@@ -18,6 +18,11 @@ def new_id() -> str:
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def first_moment(days: int | None) -> datetime | None:
+    """Of a period of whole local days that ends today; None for all time."""
+    return datetime.combine(datetime.now() - timedelta(days - 1), time()).astimezone() if days else None
 
 
 class Guess(TypedDict):

@@ -34,7 +34,7 @@ def import_(
         stored = add_recordings(database, recordings, author or getpass.getuser(), _judge(data) if scores else None)
         counts.update(outcome for _, outcome in stored)
         sentence = "Added {added} recordings and relabelled {relabelled}; {known} were in the log already."
-        show(counts, sentence.format_map(counts))
+        show({**counts, "summary": sentence.format_map(counts)}, sentence.format_map(counts))
 
 
 def _judge(data: Path) -> "Judge":

@@ -1,0 +1,48 @@
+"""The dashboard: the very file that `kiosk report` writes, made in a process of its own."""
+
+import shutil
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtWidgets import QFileDialog, QTextBrowser
+
+from kiosk.console.desk import Desk
+from kiosk.console.jobs import Command
+from kiosk.console.widgets import PERIODS, Page, across, button, chooser, down, text, waiting
+
+
+class DashboardPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._scratch = TemporaryDirectory(prefix="kiosk-report-")
+        self._file = Path(self._scratch.name, "report.html")
+        self.period = chooser(list(PERIODS), self.refresh, "Last 30 days")
+        self.report = QTextBrowser(openLinks=False)
+        self.report.document().setDocumentMargin(16)
+        self.command, bar, saver = Command(self), waiting(), button("Save as a file…", self._save)
+        self.command.running.connect(bar.setVisible)
+        self.command.running.connect(lambda _: saver.setEnabled(False))
+        self.command.succeeded.connect(lambda _: saver.setEnabled(True))
+        self.command.succeeded.connect(lambda _: self.report.setHtml(self._file.read_text(encoding="utf-8")))
+        self.command.failed.connect(desk.complain)
+        self.setLayout(down(across(text("Dashboard", "heading"), bar, None, self.period, saver), (self.report, 1)))
+
+    def refresh(self) -> None:
+        days = PERIODS[self.period.currentText()]
+        self.command.start(
+            "report", self._file, "--data", self._desk.database.folder, *(("--days", days) if days else ())
+        )
+
+    def release(self) -> None:
+        self._scratch.cleanup()
+
+    def _save(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(
+            self, "Save the report", f"kiosk-report-{date.today()}.html", "Web page (*.html)"
+        )
+        if name:
+            self._desk.content.run(
+                lambda: shutil.copyfile(self._file, name), lambda _: self._desk.say(f"Saved as {name}.")
+            )
