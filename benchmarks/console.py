@@ -24,9 +24,9 @@ from dialogue.site import load_site
 from kiosk.console.desk import Desk
 from kiosk.console.inputs import ANY_SOUND, EVERYTHING, QUEUE, VIEWS
 from kiosk.console.sound import Loudspeaker
-from kiosk.console.window import ConsoleWindow
+from kiosk.console.window import ConsoleWindow, open_console
 from kiosk.paths import DEMO_SITE
-from kiosk.window.application import application, present
+from kiosk.window.application import application
 from logs_db.audio import write_audio
 from logs_db.database import Database
 from logs_db.labels import Label
@@ -112,9 +112,8 @@ def wait(until: Callable[[], object]) -> None:
 
 def opened(folder: Path) -> ConsoleWindow:
     """With the first input drawn."""
-    application().setStyle("Fusion")
-    window = ConsoleWindow(Desk(Database(folder), DEMO_SITE, Silent()))
-    present(window, fullscreen=False)
+    application()
+    window = open_console(Desk(Database(folder), DEMO_SITE, Silent()))
     window.resize(1280, 760)
     wait(lambda: window.page.sound.drawn)
     return window

@@ -28,7 +28,7 @@ _FIELDS = (
 
 class AnswersPage(EditorPage):
     def __init__(self, desk: Desk) -> None:
-        lines = table("Answer", "Topic", stretch=0, widths=(0, 140))
+        lines = table("Answer", "Topic", stretch=0, widths=(0, 125))
         super().__init__(desk, "Answers", lines, Form(_FIELDS), [button("New answer", lambda: self.start_new({}))])
         self._questions: Sequence[str] = ()  # as the form was filled
         self.tools.insertWidget(3, button("Add a picture…", lambda: self.take_picture(self.choose_picture())))

@@ -27,6 +27,7 @@ Result = TypeVar("Result")
 class Desk(QObject):
     said = Signal(str, bool)  # a message, and whether it is of trouble
     site_read = Signal()
+    sought = Signal(str)  # the inputs in which these words were heard should come up
     saving = Signal(bool)  # meanwhile nothing should be typed or pressed twice
 
     def __init__(self, database: Database, site_folder: Path, loudspeaker: Loudspeaker) -> None:

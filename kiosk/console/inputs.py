@@ -101,6 +101,13 @@ class InputList(QWidget):
         self._wanted = Filter(view, kind, self.search.text().strip(), since) if view else None
         self._fetch(self._wanted, anew=True)
 
+    def seek(self, words: str) -> None:
+        self.view.setCurrentText(EVERYTHING)
+        self.period.setCurrentIndex(0)
+        self.kind.setCurrentIndex(0)
+        self.search.setText(words)
+        self._view_chosen()
+
     def advance(self) -> None:
         """To the next input that is not selected; in the queue, to the next without a label."""
         passed = {row.entry.id for row in self.selected}

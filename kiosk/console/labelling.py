@@ -26,7 +26,7 @@ KEYS = (*"1234567890", *(f"F{number}" for number in range(1, 6)))
 _MOST_PLAYED = 20  # of a group
 _REASONS = {
     "doubt": "the kiosk was in doubt",
-    "disagreement": "the kiosk's listeners disagreed",
+    "disagreement": "its judgements disagreed",
     "variety": "unlike those before it",
     "random": "drawn at random, for a fair test",
 }

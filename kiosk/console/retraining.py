@@ -35,6 +35,7 @@ class RetrainingPage(Page):
         self.classes = table("Label", "Inputs", "Teaches", stretch=0, widths=(0, 60, 90))
         self.classes.setFixedWidth(320)
         self.outcome = QPlainTextEdit(readOnly=True)
+        self.outcome.setStyleSheet('font-family: "DejaVu Sans Mono", monospace; font-size: 13px;')  # it holds tables
         self._progress, self._waiting = text(kind="note"), waiting()
         versions = down(
             text("Versions", "section"),

@@ -37,10 +37,12 @@ class UnansweredPage(Page):
             button("Add a new answer", self._create, True),
         )
         self._says, self._waiting, self._note = text(kind="note"), waiting(), text(kind="note", wrap=False)
+        self.listener = button("Listen to the visitors", self._listen)
         self._teaching = QWidget()
         self._teaching.setLayout(
             down(
                 (self.wordings, 1),
+                across(self.listener, None),
                 text("Add them to an answer that the site has", "section"),
                 across((self.answer, 1), self.extender),
                 self._says,
@@ -104,6 +106,10 @@ class UnansweredPage(Page):
             line.setFlags(line.flags() | Qt.ItemFlag.ItemIsEditable)
             line.setCheckState(0, Qt.CheckState.Checked if rank < _TICKED else Qt.CheckState.Unchecked)
         self.answer.setText(self.answer.name(self._topics[place].nearest))
+
+    def _listen(self) -> None:
+        wordings = self._topics[self.topics.currentIndex().row()].wordings
+        self._desk.sought.emit(wordings[max(self.wordings.currentIndex().row(), 0)][0])
 
     def _quote(self) -> None:
         chosen = self.answer.chosen()

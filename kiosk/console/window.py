@@ -1,11 +1,12 @@
 """The console's window: the list of pages, the page in view, and a line for messages."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QListWidget, QMessageBox, QStackedWidget, QWidget
 
@@ -16,6 +17,7 @@ from kiosk.console.desk import Desk
 from kiosk.console.files import FilesPage
 from kiosk.console.hours import HoursPage
 from kiosk.console.icon import NAME, PICTURE
+from kiosk.console.inputs import InputList
 from kiosk.console.jobs import Command
 from kiosk.console.labelling import LabellingPage
 from kiosk.console.menu import MenuPage
@@ -25,7 +27,7 @@ from kiosk.console.trying import TryBox
 from kiosk.console.unanswered import UnansweredPage
 from kiosk.console.widgets import Page, across, button, confirmed, down, dress, text
 from kiosk.errors import KioskError
-from kiosk.window.application import application, present
+from kiosk.window.application import application
 from logs_db.database import Database
 from logs_db.errors import LogError
 
@@ -62,6 +64,7 @@ class ConsoleWindow(QWidget):
         self.author.returnPressed.connect(lambda: self.page.setFocus())
         desk.said.connect(self._say)
         desk.site_read.connect(self._warn)
+        desk.sought.connect(self._seek)
         desk.saving.connect(self._stack.setDisabled)
         for place, name in enumerate(PAGES, 1):
             QShortcut(QKeySequence(f"Ctrl+{place}"), self).activated.connect(lambda name=name: self.open(name))
@@ -108,6 +111,10 @@ class ConsoleWindow(QWidget):
         page.refresh()
         page.setFocus()
 
+    def _seek(self, words: str) -> None:
+        self.findChildren(InputList)[0].seek(words)
+        self.open("Label")
+
     def _say(self, message: str, trouble: bool) -> None:
         self.message.setObjectName("trouble" if trouble else "message")
         self.message.style().polish(self.message)
@@ -150,9 +157,18 @@ class ConsoleWindow(QWidget):
             page.release()
 
 
+def open_console(desk: Desk) -> ConsoleWindow:
+    application().setStyle("Fusion")
+    window = ConsoleWindow(desk)
+    window.setMinimumSize(1000, 620)
+    window.resize(QSize(1400, 860).boundedTo(window.screen().availableSize()))
+    window.show()
+    gc.freeze()  # a sweep through all that was imported would hold up a key
+    return window
+
+
 def show_console(site: Path, open_log: Callable[[], Database]) -> int:
     running = application()
-    running.setStyle("Fusion")
     running.setDesktopFileName(NAME)
     try:
         database = open_log()
@@ -160,14 +176,12 @@ def show_console(site: Path, open_log: Callable[[], Database]) -> int:
         if not (sys.stderr.isatty() or running.platformName() == "offscreen"):  # started by its icon
             QMessageBox.critical(None, "Kiosk console", f"The console cannot start.\n\n{error}")
         raise
-    window = ConsoleWindow(Desk(database, site, Loudspeaker()))
+    window = open_console(Desk(database, site, Loudspeaker()))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: running.exit())
     waking = QTimer(interval=500)  # Python handles a signal only when it runs
     waking.timeout.connect(lambda: None)
     waking.start()
-    present(window, fullscreen=False)
-    window.setMinimumSize(1000, 620)
     status = running.exec()
     window.release()
     return status

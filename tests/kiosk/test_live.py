@@ -156,3 +156,16 @@ def test_edits_the_board_and_a_restart_of_the_sound_server_reach_a_running_kiosk
     hall.loud.clear()
     hall.start_sound()
     until(lambda: hall.type("where are the toilets") and not time.sleep(0.5) and any(hall.loud))
+
+
+def test_the_console_plays_what_the_running_kiosk_heard_and_ends_cleanly(hall):
+    hall.start_screen()
+    hall.start_kiosk("--no-window")
+    hall.speak("Where are the toilets?")
+    hall.seconds_of_reply()
+    command = [sys.executable, "-m", "kiosk", "console", "--site", hall.site, "--data", hall.folder / "data"]
+    console = hall.spawn(*command, stderr=subprocess.PIPE, text=True)
+    until(lambda: any(hall.loud))
+    console.terminate()
+    assert console.wait(20) == 0
+    assert "Traceback" not in console.stderr.read()

@@ -12,6 +12,12 @@ def test_one_step_answers_an_unanswered_question_and_the_reply_is_heard(clerk):
     log(clerk.database, *({"text": text, "understood": "no", "reply": "Sorry.", "audio": None} for text in asked))
     page = clerk.open("Unanswered")
     assert [page.topics.topLevelItem(n).text(0) for n in range(2)] == ["3", "1"]
+    clerk.click(page.listener)
+    assert (clerk.window.page.inputs.current.entry.text, clerk.window.page.inputs.lines.topLevelItemCount()) == (
+        asked[0],
+        2,
+    )
+    clerk.open("Unanswered")
     clerk.type("It is upstairs.", into=page.reply)
     clerk.press("Return")
     page.answer.setText("toilets")
