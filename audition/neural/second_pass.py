@@ -27,6 +27,7 @@ _PAUSE_COST = 0.3
 _ORDINARY_WORD, _ORDINARY_LETTER = -2.0, -0.8  # a word's log probability in ordinary talk: the longer, the rarer
 _OFF_SITE = 0.3  # of the words that visitors say
 _OUTSIDE_GRAMMAR = -2.0
+_MURMUR = -3.0  # log probability of a second of talk that was not made out
 _DISTANT_HANDICAP = 12.0  # talk across the hall is seldom for the kiosk, so the site says less about its words
 
 
@@ -53,6 +54,10 @@ class SecondPass:
         states = self.model.encode(utterance.signal) if utterance.states is None else utterance.states
         sentences, scores = ([], None) if alone else (utterance.sentences, utterance.scores)
         evidence = self.evidence(states, sentences, scores, utterance.expected)
+        if utterance.distant:
+            # Neither model may find the words of a murmur. That must not hand it to the nearest order.
+            fit = max(found.acoustic for found in evidence.values())
+            evidence[UNKNOWN,] = Evidence(_MURMUR * len(utterance.signal) / RATE, fit, 0)
         weighed = {words: found.score(utterance.distant) for words, found in evidence.items()}
         first = {sentence.words for sentence in sentences}
         probabilities = shares(weighed, utterance.expected).items()
