@@ -61,7 +61,7 @@ def clean_frames(spoken, frames):
 
 
 def with_oracle(spoken, frames):
-    """Reliable where a band is near that of the talker alone, once the channel is taken out, and wherever speech has paused."""
+    """Reliable where a band is near that of the talker alone, the channel aside, and wherever speech has paused."""
     if (clean := clean_frames(spoken, frames)) is None:
         return frames
     errors, level = 10 * np.log10(frames["power"] / clean["power"]), clean["power"].sum(axis=1)

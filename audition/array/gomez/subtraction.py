@@ -39,4 +39,4 @@ def pooled_ratio(estimate: Frames, late: Frames, pools: Floats) -> Floats:
 
 def subtraction_gain(level: Frames, late: Frames) -> Frames:
     """The gain on amplitude. The floor holds wherever less would be left, and not only below zero."""
-    return np.sqrt(np.maximum(1 - late / (level + TINY), FLOOR))
+    return np.asarray(np.sqrt(np.maximum(1 - late / (level + TINY), FLOOR)))
