@@ -106,8 +106,8 @@ def queue(studio):
                 curves[name].append([figures(sounds.adapt(ENCODER, s, models), truth, tests)[0] for s in labelled])
         by_chance, by_queue = (100 * np.mean(curve, 0) for curve in curves.values())
         for size, eer, queued in zip(sizes, by_chance, by_queue, strict=True):
-            needed = next((n for n, reached in zip(sizes, by_queue, strict=True) if reached <= eer), "more")
-            print(f"{mix}.{size} random {eer:.2f} queue {queued:.2f}; the queue matches random with {needed}")
+            needed = next((n for place, n in enumerate(sizes) if by_queue[place:].max() <= eer), "more")
+            print(f"{mix}.{size} random {eer:.2f} queue {queued:.2f}; the queue stays as good from {needed}")
 
 
 def spoken(studio, hall, rows, name):

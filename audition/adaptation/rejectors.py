@@ -19,7 +19,8 @@ NOISE = list(Sound).index(Sound.NOISE)
 
 _SCATTER = 0.5  # of an input about its class, against how far the projection may move it
 _FULL_WEIGHT = 40  # inputs of a class, past which each counts for less, so that no class drowns the others
-_RELEVANCE = 20.0  # inputs or frames, for each Gaussian
+_INPUT_RELEVANCE, _FRAME_RELEVANCE = 100.0, 20.0  # what each Gaussian counts for itself
+_FEWEST_NEAR = 20
 _NEAR_SHARE = 0.95  # of the speech labelled as meant for the kiosk, that must not pass for distant
 
 
@@ -73,7 +74,7 @@ def _correction(
 def _distance(rejector: PooledRejector, near: Frames) -> Floats:
     """A reverberant hall makes everyone sound far away."""
     odds = (near - rejector.centre) @ rejector.distance[:-1] + rejector.distance[-1]
-    excess = max(float(np.quantile(odds, _NEAR_SHARE)), 0) if len(near) >= _RELEVANCE else 0
+    excess = max(float(np.quantile(odds, _NEAR_SHARE)), 0) if len(near) >= _FEWEST_NEAR else 0
     return np.append(rejector.distance[:-1], rejector.distance[-1] - excess)
 
 
@@ -88,12 +89,12 @@ def adapt_paper(rejector: PaperRejector, inputs: Sequence[Analysis], classes: In
 
 def _adapted(rejector: PooledRejector | PaperRejector, features: Sequence[Frames]) -> tuple[Floats, Floats, Floats]:
     """MAP estimates, from the features of each model."""
-    fits = []
+    fits, relevance = [], _FRAME_RELEVANCE if isinstance(rejector, PaperRejector) else _INPUT_RELEVANCE
     for frames, log_weights, *gaussians in zip(
         features, rejector.log_weights, rejector.means, rejector.variances, strict=True
     ):
         seen = observed(frames, log_weights, *gaussians)
-        counts = seen.counts + _RELEVANCE * len(log_weights) * np.exp(log_weights) + 1e-30
-        fits.append((np.log(counts / counts.sum()), *towards(seen, gaussians[0], gaussians[1], _RELEVANCE)))
+        counts = seen.counts + relevance * len(log_weights) * np.exp(log_weights) + 1e-30
+        fits.append((np.log(counts / counts.sum()), *towards(seen, gaussians[0], gaussians[1], relevance)))
     log_weights, means, variances = map(np.stack, zip(*fits, strict=True))
     return log_weights, means, variances

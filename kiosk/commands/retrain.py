@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -40,10 +41,10 @@ def retrain(
 
 
 def background_job(site: Path, data: Path, recognizer: Recognizer, rejector: Features) -> "Job":
-    """From here on the process gets only the processor time that a running kiosk leaves."""
+    """From here on the process has the lowest priority, so that a running kiosk comes first."""
     existing(data)
     os.nice(19)
-    if hasattr(os, "SCHED_IDLE"):
+    with suppress(AttributeError, OSError):  # only Linux has it, and not every container
         os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
     from audition.hearing import Choices

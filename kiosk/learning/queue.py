@@ -45,14 +45,20 @@ def similar(entry: Input, candidates: Sequence[Input], most: int = 12) -> list[I
 
 
 def _most_instructive(entries: Sequence[Input]) -> list[Pick]:
-    """Greedy: an input counts for less once one that sounds like it has been picked."""
+    """Greedy: an input counts for less once one that sounds like it has been picked, or many of its kind.
+
+    A kind is a verdict with the invalid class that it is nearest to, which brings out the rare laughs and coughs.
+    """
     if not entries:
         return []
     places, picks = _places(entries), []
     doubts, disagreements = np.array([_doubt(e) for e in entries]), np.array([_disagreement(e) for e in entries])
     worth, novelty = np.maximum(doubts, disagreements) + _VARIETY, np.ones(len(entries))
+    kinds = np.array([2 * _scores(e)[len(VALID) :].argmax() + (e.sound in VALID) for e in entries])
+    turns = np.ones(len(entries))
     for _ in entries:
-        best = int(np.argmax(worth * novelty))
+        best = int(np.argmax(worth * novelty / turns))
+        turns += kinds == kinds[best]
         reasons: dict[Why, float] = {"doubt": doubts[best], "disagreement": disagreements[best], "variety": _VARIETY}
         picks.append(Pick(entries[best], max(reasons, key=reasons.__getitem__)))
         distances = np.linalg.norm(places - places[best], axis=1)

@@ -60,6 +60,9 @@ def retrain_models(job: Job) -> dict[str, object]:
         job.progress("Fitting and testing the rejector")
         in_use = job.rejector_in_use(heard)
         bundle, by_sound = sounds.retrain_rejector(in_use, heard, start, bundle)
+        if len(heard.examples) < (labelled := sum(example.trains is not None for example in examples)):
+            note = f"Learnt from {len(heard.examples):,} of the {labelled:,} labelled sounds."
+            by_sound = replace(by_sound, notes=(*by_sound.notes, note))
         spares = []
         for kind in (kind for kind in heard.features if kind != in_use and by_sound.taken):
             bundle, comparison = sounds.retrain_rejector(kind, heard, start, bundle)

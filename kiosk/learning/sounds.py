@@ -23,7 +23,7 @@ from kiosk.learning.metrics import equal_error_rate
 if TYPE_CHECKING:
     from audition.neural.moonshine import Moonshine
 
-PARTS = {ENCODER: "sounds", NETWORK: "sounds, without the second pass", PAPER: "sounds, by MFCC"}
+PARTS = {ENCODER: "sounds", NETWORK: "sounds, without the second pass", PAPER: "sounds, by the paper's features"}
 
 _HEARD = 6000  # seconds
 _MOST = 2000  # inputs; the regression's cost grows with their cube
