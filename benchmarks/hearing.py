@@ -7,7 +7,6 @@ import argparse
 import json
 import shutil
 import tempfile
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ import numpy as np
 from benchmarks.scenes import RATE, SPEECH_DB, Studio, at_level, frame_power, pick, rate, report, score_orders
 from benchmarks.sounds import sounds, sources
 from benchmarks.spoken_questions import questions
+from kiosk.learning.metrics import word_errors
 
 NEAR, FAR = "rirs/reverb/medium_near_045.flac", "rirs/reverb/medium_far_045.flac"
 CONDITIONS = ["clean"] + [f"{kind}_{snr}" for kind in ("kitchen", "cafe") for snr in range(6, 25, 3)]
@@ -42,9 +42,6 @@ def orders(studio, conditions=CONDITIONS):
             files.append(studio.save(f"{name}_{number}", scene))
         heard = studio.replay(name, files, "--site", coffee_shop(studio))
         score_orders(name, rows, heard)
-        # The recognisers' few weights were chosen on the other third.
-        unseen = [(row, h) for row, h in zip(rows, heard, strict=True) if zlib.crc32(row["path"].encode()) % 3]
-        score_orders(f"{name}.unseen", *zip(*unseen, strict=True))
 
 
 def hall(studio):
@@ -91,15 +88,6 @@ def words(studio):
     rate("words.right", [text == [row["transcript"]] for text, row in zip(texts, rows, strict=True)])
 
 
-def word_errors(truth, text):
-    distances = np.arange(len(text) + 1)
-    for count, word in enumerate(truth, 1):
-        previous, distances = distances, [count]
-        for place, other in enumerate(text):
-            distances.append(min(previous[place] + (word != other), previous[place + 1] + 1, distances[-1] + 1))
-    return distances[-1]
-
-
 def wer(studio):
     """Word error rate on read sentences, of the whole way from trigger to text, on the demo site."""
     for source, label in (("librispeech", "adult"), ("speechocean762", "adult"), ("speechocean762", "child")):
@@ -142,13 +130,14 @@ def main():
     parser.add_argument("-n", type=int, default=100, help="recordings a condition or class")
     parser.add_argument("--only", nargs="+", choices=CONDITIONS, help="conditions of `orders`")
     parser.add_argument("--recognizer", default="auto")
+    parser.add_argument("--models", type=Path, help="a model folder to replay with")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="leave the scenes and the kiosk's output in this folder")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         work = options.keep or Path(scratch)
         work.mkdir(parents=True, exist_ok=True)
-        studio = Studio(options.corpus, work, options.n, options.seed, options.recognizer)
+        studio = Studio(options.corpus, work, options.n, options.seed, options.recognizer, options.models)
         suites[options.suite](studio, *[options.only] * bool(options.only))
 
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -87,6 +88,7 @@ class Studio:
     count: int  # recordings a condition
     seed: int = 0
     recognizer: str = "auto"
+    models: Path | None = None  # in place of the shipped ones
 
     def table(self, name, **where):
         return [row for row in read_table(self.corpus / name) if all(row[key] == where[key] for key in where)]
@@ -123,7 +125,9 @@ class Studio:
     def replay(self, name, files, *options):
         """The standing inputs of each file. Reports CPU seconds per second of audio, start-up included."""
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        data = tempfile.mkdtemp(dir=self.work)
+        data = Path(tempfile.mkdtemp(dir=self.work))
+        if self.models:
+            shutil.copytree(self.models, data / "models/current")
         inputs = standing(kiosk("replay", "--data", data, "--recognizer", self.recognizer, *options, *files))
         cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
         report(f"{name}.cpu", cpu / sum(soundfile.info(file).duration for file in files))

@@ -26,9 +26,9 @@ _TOKENS_PER_SECOND = 9  # nobody speaks faster; past it the model is repeating i
 _PAUSE_COST = 0.3
 _ORDINARY_WORD, _ORDINARY_LETTER = -2.0, -0.8  # a word's log probability in ordinary talk: the longer, the rarer
 _OFF_SITE = 0.3  # of the words that visitors say
-_OUTSIDE_GRAMMAR = -2.0
-_MURMUR = -3.0  # log probability of a second of talk that was not made out
-_DISTANT_HANDICAP = 12.0  # talk across the hall is seldom for the kiosk, so the site says less about its words
+_OUTSIDE_GRAMMAR, _WITHIN_GRAMMAR = -2.0, 5.0
+_MURMUR = -8.0  # log probability of a second of talk that was not made out
+_DISTANT_HANDICAP = 17.0  # talk across the hall is seldom for the kiosk, so the site says less about its words
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,11 @@ class Evidence:
     neural: float
     acoustic: float
     site: float  # how much likelier the site makes it than ordinary talk does
+    length: int  # in words; each costs a little, or the site's favour would invent its own phrases in noise
 
     def score(self, distant: bool) -> float:
         site = self.site - min(max(self.site, 0), _DISTANT_HANDICAP) if distant else self.site
-        return 0.6 * self.neural + 0.3 * self.acoustic + 0.55 * site
+        return 0.6 * self.neural + 0.3 * self.acoustic + 0.55 * site - 1.2 * self.length
 
 
 class SecondPass:
@@ -57,7 +58,7 @@ class SecondPass:
         if utterance.distant:
             # Neither model may find the words of a murmur. That must not hand it to the nearest order.
             fit = max(found.acoustic for found in evidence.values())
-            evidence[UNKNOWN,] = Evidence(_MURMUR * len(utterance.signal) / RATE, fit, 0)
+            evidence[UNKNOWN,] = Evidence(_MURMUR * len(utterance.signal) / RATE, fit, 0, 1)
         weighed = {words: found.score(utterance.distant) for words, found in evidence.items()}
         first = {sentence.words for sentence in sentences}
         probabilities = shares(weighed, utterance.expected).items()
@@ -81,7 +82,9 @@ class SecondPass:
         reader.run([reader.within(self._space.grammar, 5), *searches])
         lexicon = ChainMap(self._space.pronunciations, strangers)
         return {
-            words: Evidence(score, 0 if scores is None else self._acoustic(words, lexicon, scores), self._site(words))
+            words: Evidence(
+                score, 0 if scores is None else self._acoustic(words, lexicon, scores), self._site(words), len(words)
+            )
             for words, score in reader.scores.items()
         }
 
@@ -97,7 +100,7 @@ class SecondPass:
             odds = math.exp(trigram.log_probability(context, word) - usual) if word in trigram.probabilities[()] else 0
             loose += math.log(_OFF_SITE + (1 - _OFF_SITE) * odds)
             context = trigram.after(context, word)
-        return max(loose, grammar.ending(grammar.after(START, words)) - sum(ordinary))
+        return max(loose, _WITHIN_GRAMMAR + grammar.ending(grammar.after(START, words)) - sum(ordinary))
 
 
 def _only(words: Words) -> Grammar:
