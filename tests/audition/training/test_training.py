@@ -1,7 +1,6 @@
 """Trains small models from eSpeak's voices and made-up sounds."""
 
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +13,6 @@ from audition.features.network_input import DIMENSIONS
 from audition.heard import Sound
 from audition.hearing import Choices, Hearing
 from audition.mft.network import SPLICE
-from audition.mft.scorer import Scoring
 from audition.models import load_models
 from audition.sound_judge import SoundJudge
 from audition.training import network_trainer, pipeline
@@ -80,12 +78,18 @@ def test_training_goes_on_where_it_stopped(trained):
     assert trained[1] == [0, 1, 2, *range(2, 12)]
 
 
-def test_the_trained_models_hear_their_words(trained, tmp_path):
-    expectation = Expectation([(source, 1, word, 0.1) for source in (0, 1) for word in WORDS], {1: 0.4})
-    models = replace(load_models(trained[0]), scoring=Scoring(0.3, 0))  # this is too little speech for the network
+def test_a_minute_of_speech_teaches_most_of_six_words(trained, tmp_path):
+    models, expectation = load_models(trained[0]), Expectation([(0, 1, word, 1 / 6) for word in WORDS], {1: 1.0})
     hearing = Hearing(models, expectation, tmp_path, Choices("mft"), pytest.fail)
-    scored = models.scorer().finish(analyse(scene(0.6, say("biscuit coffee lemonade"), 0.5)))
-    assert hearing.decoded(scored.scores).best(1)[0].words == ("biscuit", "coffee", "lemonade")
+    right = [
+        hearing.decoded(models.scorer().finish(analyse(scene(0.6, say(word), 0.3, noise=noise))).scores)
+        .best(1)[0]
+        .words
+        == (word,)
+        for word in WORDS
+        for noise in (-55, -50, -45)
+    ]
+    assert np.mean(right) > 0.6, right  # a guess gets a sixth
 
 
 @pytest.mark.parametrize("features", ["network", "paper"])
