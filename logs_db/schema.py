@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 
 
 class Moment(sa.TypeDecorator[datetime]):

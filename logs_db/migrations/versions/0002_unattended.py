@@ -1,0 +1,8 @@
+"""Health, erasures, and what a fleet exchanges."""
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    pass
