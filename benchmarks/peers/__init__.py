@@ -1,0 +1,1 @@
+"""The kiosk beside off-the-shelf parts, in the same run."""
