@@ -21,9 +21,12 @@ LOCK_WAIT = 10  # seconds
 class Database:
     """Safe to share between threads, and to open in several processes at once."""
 
+    central = False  # see `logs_db.central`
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.path = folder / FILE_NAME
+        self.name = str(self.path)  # for messages
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self.path.exists():

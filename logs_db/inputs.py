@@ -36,5 +36,5 @@ def find_input(database: Database, input_id: str) -> Input:
     with database.reading() as connection:
         row = connection.execute(inputs.select().where(inputs.c.id == input_id)).mappings().first()
     if row is None:
-        raise LogError(f"{database.path}: holds no input {input_id}")
+        raise LogError(f"{database.name}: holds no input {input_id}")
     return Input(**row)

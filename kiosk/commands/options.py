@@ -2,12 +2,15 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kiosk.errors import KioskError
 from kiosk.paths import default_data
+
+if TYPE_CHECKING:
+    from logs_db.database import Database
 
 
 class Recognizer(StrEnum):
@@ -32,6 +35,9 @@ DEFAULT_DATA = default_data()
 
 SiteOption = Annotated[Path, typer.Option("--site", metavar="DIR", show_default="the demo", help="The site's folder.")]
 DataOption = Annotated[Path, typer.Option("--data", metavar="DIR", help="Where the log and retrained models are kept.")]
+CentralOption = Annotated[
+    bool, typer.Option("--central", help="Work on the fleet's central database instead of this machine's log.")
+]
 ArrayOption = Annotated[
     str | None, typer.Option("--array", metavar="NAME|FILE", help="A microphone array: a preset or an array file.")
 ]
@@ -56,3 +62,14 @@ def existing(data: Path) -> Path:
     if data != DEFAULT_DATA and not data.is_dir():
         raise KioskError(f"{data}: no such data folder; give the one that `kiosk run` uses")
     return data
+
+
+def open_log(data: Path, central: bool) -> "Database":
+    """The data folder's own log, or the central database that its settings name."""
+    if central:
+        from kiosk.fleet.connecting import open_central
+
+        return open_central(existing(data))
+    from logs_db.database import Database
+
+    return Database(existing(data))
