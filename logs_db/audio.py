@@ -2,7 +2,10 @@
 
 import io
 import os
-from datetime import date
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,12 +15,14 @@ from numpy.typing import NDArray
 
 from logs_db.database import Database
 from logs_db.errors import LogError
+from logs_db.files import flush
 from logs_db.records import Input
-from logs_db.schema import captures
+from logs_db.schema import captures, inputs
 
 Audio: TypeAlias = NDArray[np.floating[Any]]  # (sample,) or (sample, channel)
 
 FLAC_CHANNELS = 8
+_ROW_FOLLOWS = 30  # seconds after its file, at the latest
 
 
 def write_audio(database: Database, name: str, audio: Audio, rate: int) -> str:
@@ -67,3 +72,38 @@ def read_audio(database: Database, relative: str) -> tuple[Audio, int]:
     except soundfile.SoundFileError as error:
         raise LogError(f"{database.folder / relative}: is missing or damaged") from error
     return audio, rate
+
+
+def remove_audio(database: Database, files: Iterable[str]) -> None:
+    """For good: the folders are flushed, so that a power cut brings nothing back."""
+    paths = [database.folder / relative for relative in files]
+    try:
+        for path in paths:
+            path.unlink(missing_ok=True)
+        for folder in {path.parent for path in paths}:
+            with suppress(FileNotFoundError):
+                flush(folder)
+    except OSError as error:
+        raise LogError(f"{error.filename}: cannot be removed: {error.strerror}") from error
+
+
+def stray_audio(database: Database, since: datetime | None, until: datetime) -> list[str]:
+    """Files of that time which no row names: a kill, or a log that was set aside, leaves them behind."""
+    slack = timedelta(days=2)  # folders are named by the local date, in whichever zone the machine then was
+    first_day, last_day = str((since - slack).date()) if since else "", str((until + slack).date())
+    written = {}
+    for folder in (folder for folder in database.folder.glob("audio/*") if first_day <= folder.name <= last_day):
+        for path in folder.glob("*"):
+            with suppress(FileNotFoundError):
+                moment = path.stat().st_mtime
+                if (since is None or since.timestamp() <= moment) and moment < until.timestamp():
+                    written[f"audio/{folder.name}/{path.name}"] = moment
+    while written:
+        with database.reading() as connection:
+            for column in (inputs.c.audio, captures.c.audio):
+                for named in connection.scalars(sa.select(column).where(column.between(min(written), max(written)))):
+                    written.pop(named, None)
+        if not any(0 <= time.time() - moment < _ROW_FOLLOWS for moment in written.values()):
+            break
+        time.sleep(0.2)
+    return list(written)

@@ -185,3 +185,38 @@ current_labels = sa.Table(
 )
 
 extra_classes = sa.Table("extra_classes", metadata, sa.Column("name", sa.Text, primary_key=True))
+
+# Only ever appended to. `finished_at` is each database's own: when it had removed every trace.
+erasures = sa.Table(
+    "erasures",
+    metadata,
+    sa.Column("id", UUID, primary_key=True),
+    sa.Column("kiosk_id", UUID),
+    sa.Column("since", Moment),
+    sa.Column("until", Moment, nullable=False),
+    sa.Column("last_sequence", sa.BigInteger),
+    sa.Column("reason", sa.Text, nullable=False),
+    sa.Column("author", sa.Text, nullable=False),
+    sa.Column("made_at", Moment, nullable=False),
+    sa.Column("finished_at", Moment),
+)
+
+faults = sa.Table(
+    "faults",
+    metadata,
+    sa.Column("id", UUID, primary_key=True),
+    sa.Column("kiosk_id", UUID, sa.ForeignKey("kiosks.id"), nullable=False),
+    sa.Column("topic", sa.Text, nullable=False),
+    sa.Column("message", sa.Text, nullable=False),
+    sa.Column("began_at", Moment, nullable=False),
+    sa.Column("ended_at", Moment, index=True),
+    sa.Column("told", sa.Text, nullable=False),
+)
+
+heartbeats = sa.Table(
+    "heartbeats",
+    metadata,
+    sa.Column("kiosk_id", UUID, sa.ForeignKey("kiosks.id"), primary_key=True),
+    sa.Column("beat_at", Moment, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+)
