@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, Protocol, TypeAlias
 
 from dialogue.site import Site
@@ -57,11 +58,21 @@ class Availability:
 
 
 @dataclass(frozen=True)
+class Sleep:
+    """Outside opening hours the microphone is closed. A touch wakes the kiosk for a while."""
+
+    asleep: bool
+    opens: datetime | None = None  # local time; None if not within a year
+
+
+@dataclass(frozen=True)
 class Stopped:
     """The engine has ended, so the window should close."""
 
 
-Event: TypeAlias = ActivityChanged | Levels | Replied | VisitEnded | Notice | SiteChanged | Availability | Stopped
+Event: TypeAlias = (
+    ActivityChanged | Levels | Replied | VisitEnded | Notice | SiteChanged | Availability | Sleep | Stopped
+)
 
 
 class Controls(Protocol):

@@ -1,0 +1,1 @@
+"""What keeps a kiosk going with nobody there, and tells somebody when it cannot."""
