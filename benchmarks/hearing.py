@@ -24,24 +24,29 @@ def coffee_shop(studio):
     return studio.corpus / "sites/barista"
 
 
+def order_scenes(studio, condition):
+    """The orders' rows, and their files."""
+    rng = studio.rng(condition)
+    rows, files = pick(rng, studio.table("orders.csv"), studio.count), []
+    for number, row in enumerate(rows):
+        speech = at_level(studio.audio(row), SPEECH_DB)
+        if condition == "clean":
+            scene = np.pad(speech, RATE) + 1e-4 * rng.standard_normal(len(speech) + 2 * RATE)
+        else:
+            kind, snr = condition.split("_")
+            scene = np.pad(speech, (2 * RATE, RATE))
+            noise = studio.bed(rng, len(scene), 0, kind=kind)
+            ratio = frame_power(scene, 2048).max() / frame_power(noise, 2048).max()
+            scene += noise * np.sqrt(ratio / 10 ** (int(snr) / 10))
+        files.append(studio.save(f"{condition}_{number}", scene))
+    return rows, files
+
+
 def orders(studio, conditions=CONDITIONS):
     """Real orders in noise. The SNR compares the loudest 128 ms of each, as Picovoice's benchmark does."""
     for name in conditions:
-        rng = studio.rng(name)
-        rows, files = pick(rng, studio.table("orders.csv"), studio.count), []
-        for number, row in enumerate(rows):
-            speech = at_level(studio.audio(row), SPEECH_DB)
-            if name == "clean":
-                scene = np.pad(speech, RATE) + 1e-4 * rng.standard_normal(len(speech) + 2 * RATE)
-            else:
-                kind, snr = name.split("_")
-                scene = np.pad(speech, (2 * RATE, RATE))
-                noise = studio.bed(rng, len(scene), 0, kind=kind)
-                ratio = frame_power(scene, 2048).max() / frame_power(noise, 2048).max()
-                scene += noise * np.sqrt(ratio / 10 ** (int(snr) / 10))
-            files.append(studio.save(f"{name}_{number}", scene))
-        heard = studio.replay(name, files, "--site", coffee_shop(studio))
-        score_orders(name, rows, heard)
+        rows, files = order_scenes(studio, name)
+        score_orders(name, rows, studio.replay(name, files, "--site", coffee_shop(studio)))
 
 
 def hall(studio):

@@ -20,6 +20,7 @@ RATE = 16000
 SPEECH_DB = -26
 VALID = ("adult", "child")
 LABELS = (*VALID, "laughter", "coughing", "noise")
+OURS = (sys.executable, "-m", "kiosk")
 
 
 @cache
@@ -75,8 +76,12 @@ def score_orders(name, rows, heard):
     rate(f"{name}.asked", asked)
 
 
-def kiosk(*words, stdin=None):
-    command = [sys.executable, "-m", "kiosk", *map(str, words), "--json"]
+def children_cpu():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def kiosk(*words, stdin=None, program=OURS):
+    command = [*program, *map(str, words), "--json"]
     done = subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True)
     return [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -89,6 +94,7 @@ class Studio:
     seed: int = 0
     recognizer: str = "auto"
     models: Path | None = None  # in place of the shipped ones
+    program: tuple[str, ...] = OURS  # or a peer behind the same command line
 
     def table(self, name, **where):
         return [row for row in read_table(self.corpus / name) if all(row[key] == where[key] for key in where)]
@@ -124,12 +130,13 @@ class Studio:
 
     def replay(self, name, files, *options):
         """The standing inputs of each file. Reports CPU seconds per second of audio, start-up included."""
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        before = children_cpu()
         data = Path(tempfile.mkdtemp(dir=self.work))
         if self.models:
             shutil.copytree(self.models, data / "models/current")
-        inputs = standing(kiosk("replay", "--data", data, "--recognizer", self.recognizer, *options, *files))
-        cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        words = ("replay", "--data", data, "--recognizer", self.recognizer, *options, *files)
+        inputs = standing(kiosk(*words, program=self.program))
+        cpu = children_cpu() - before
         report(f"{name}.cpu", cpu / sum(soundfile.info(file).duration for file in files))
         (self.work / f"{name}.json").write_text(json.dumps(inputs))
         return [[entry for entry in inputs if entry["file"] == file] for file in files]
