@@ -22,6 +22,7 @@ class Rehearsal:
         self._visit = self._dialogue.start()
         self.effects: list[object] = []
         self.holds: list[bool] = []
+        self.pauses: list[bool] = []
         self.touches = 0
 
     def subscribe(self, listener: Callable[[Event], None]) -> None:
@@ -47,6 +48,9 @@ class Rehearsal:
 
     def hold_to_talk(self, held: bool) -> None:
         self.holds.append(held)
+
+    def pause(self, paused: bool) -> None:
+        self.pauses.append(paused)
 
     def end_visit(self) -> None:
         self._visit = self._dialogue.start()

@@ -11,24 +11,28 @@ from PySide6.QtCore import QEventLoop, QTimer
 from benchmarks.finger import press, settle
 from benchmarks.rehearsal import Rehearsal
 from dialogue.site import Site, load_site
-from kiosk.events import ActivityChanged, Levels
+from kiosk.events import ActivityChanged, Levels, Sleep
 from kiosk.paths import DEMO_SITE, cache
+from kiosk.settings import KioskSettings
 from kiosk.window.application import application, present
 from kiosk.window.visitor import VisitorWindow
 
 
 def opened(site: Site) -> tuple[Rehearsal, VisitorWindow]:
     engine = Rehearsal(site, cache())
-    window = VisitorWindow(engine)
+    window = VisitorWindow(engine, KioskSettings())
     present(window, fullscreen=True)
     settle()
     return engine, window
 
 
-def share_of_a_core(engine: Rehearsal, seconds: int, rate: int, levels: Callable[[], Levels]) -> float:
-    feed, loop = QTimer(interval=1000 // rate), QEventLoop()
-    feed.timeout.connect(lambda: engine.listener(levels()))
-    feed.start()
+def share_of_a_core(
+    engine: Rehearsal, seconds: int, rate: int = 0, levels: Callable[[], Levels] | None = None
+) -> float:
+    feed, loop = QTimer(), QEventLoop()
+    if levels:
+        feed.timeout.connect(lambda: engine.listener(levels()))
+        feed.start(1000 // rate)
     QTimer.singleShot(1000 * seconds, loop.quit)
     began = time.process_time()
     loop.exec()
@@ -49,6 +53,9 @@ def main() -> None:
     engine, window = opened(load_site(DEMO_SITE))
     idle = share_of_a_core(engine, 100, 10, lambda: Levels(random.uniform(0, 0.25), 0))
     print(f"nobody there: {idle:.1%} of a core")
+    engine.tell(Sleep(asleep=True))
+    print(f"asleep: {share_of_a_core(engine, 20):.2%} of a core")
+    engine.tell(Sleep(asleep=False))
     engine.tell(ActivityChanged("speaking"))
     speaking = share_of_a_core(engine, 10, 30, lambda: Levels(random.random(), random.random()))
     print(f"speaking: {speaking:.1%} of a core")

@@ -9,6 +9,7 @@ from benchmarks.rehearsal import Rehearsal
 from dialogue.site import load_site
 from kiosk.events import ActivityChanged, Levels
 from kiosk.paths import DEMO_SITE, cache
+from kiosk.settings import KioskSettings
 from kiosk.window.application import application
 from kiosk.window.visitor import VisitorWindow
 
@@ -17,7 +18,7 @@ def main() -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application()
     engine = Rehearsal(load_site(DEMO_SITE), cache())
-    window = VisitorWindow(engine)
+    window = VisitorWindow(engine, KioskSettings())
     window.resize(1440, 810)
     window.show()
     engine.say("where is the library")

@@ -15,4 +15,6 @@ def show_board(site: Site, board: Board, fullscreen: bool) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: running.exit())
     present(window, fullscreen)
-    return running.exec()
+    status = running.exec()
+    window.writes.close()
+    return status

@@ -16,6 +16,7 @@ from dialogue.errors import SiteError
 from dialogue.site import Site, load_site
 from kiosk.board.cards import OrderCard, alert_banner, banner
 from kiosk.board.chime import ALERT, NEW_ORDER
+from kiosk.console.jobs import Lane
 from kiosk.window import english
 from kiosk.window.button import Button, Kind
 from kiosk.window.layout import column, grid, holding, row
@@ -65,6 +66,7 @@ class BoardWindow(QWidget):
         self._reminded = -math.inf
         self._undoable: tuple[Order, Status] | None = None
         self._refusal = ""  # why the last tap was not stored
+        self.writes = Lane(self._written)
         self._content: QWidget | None = None
         self._bar: QScrollBar | None = None
         self._tiles: Tiles | None = None
@@ -78,6 +80,8 @@ class BoardWindow(QWidget):
             reading = _read(self._board)
         except LogError as error:
             reading = replace(self._reading, trouble=english.NOT_READ.format(error))
+        if self.writes.pending and not reading.trouble:
+            reading = replace(reading, trouble=english.SAVING)
         if set(reading.alerts) - set(self._reading.alerts) or (
             reading.alerts and time.monotonic() > self._reminded + REMINDER
         ):
@@ -96,11 +100,13 @@ class BoardWindow(QWidget):
             self.poll()
 
     def _write(self, change: Callable[..., None], *arguments: object) -> None:
-        try:
-            change(*arguments)
-            self._refusal = ""
-        except LogError as error:
-            self._refusal, self._undoable = english.NOT_SAVED.format(error), None
+        """Off this thread, since the log may be locked or the disk slow."""
+        self.writes.run(lambda: change(*arguments), lambda _: self._written(""))
+
+    def _written(self, problem: str) -> None:
+        self._refusal = problem and english.NOT_SAVED.format(problem)
+        if problem:
+            self._undoable = None
         self.poll(redraw=True)
 
     def _move(self, order: Order, status: Status) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTransform
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QTransform
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
@@ -93,17 +93,45 @@ class Puppet:
             self._svg.render(painter, part, bounds)
 
 
-class Agent(QWidget):
+class Portrait(QWidget):
+    """The puppet in one pose."""
+
+    def __init__(self, puppet: Puppet, pose: Pose) -> None:
+        super().__init__()
+        self._puppet = puppet
+        self._view = QTransform()
+        self._placed = list(puppet.placements(pose))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        box = self._puppet.box
+        zoom = min(self.width() / box.width(), self.height() / box.height())
+        self._view = QTransform().translate(self.width() / 2, self.height()).scale(zoom, zoom)
+        self._view.translate(-box.center().x(), -box.bottom())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            for part, bounds, move in self._placed:
+                placed = move * self._view
+                if placed.mapRect(bounds).toAlignedRect().adjusted(-2, -2, 2, 2).intersects(event.rect()):
+                    painter.setTransform(placed)
+                    self._puppet.draw(painter, part, bounds)
+
+
+class Agent(Portrait):
     """Sleeps between moves, and repaints only the parts that moved."""
 
     def __init__(self, puppet: Puppet, motion: Motion) -> None:
-        super().__init__()
-        self._puppet, self._motion = puppet, motion
-        self._view = QTransform()
-        self._placed = list(self._puppet.placements(motion.pose))
+        super().__init__(puppet, motion.pose)
+        self._motion = motion
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._advance)
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._timer.start(0)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
 
     def wake(self) -> None:
         """Call after a change to the motion."""
@@ -124,18 +152,3 @@ class Agent(QWidget):
                 moved |= (move * self._view).mapRect(bounds)
         if not moved.isEmpty():
             self.update(moved.toAlignedRect().adjusted(-3, -3, 3, 3))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        box = self._puppet.box
-        zoom = min(self.width() / box.width(), self.height() / box.height())
-        self._view = QTransform().translate(self.width() / 2, self.height()).scale(zoom, zoom)
-        self._view.translate(-box.center().x(), -box.bottom())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-            for part, bounds, move in self._placed:
-                placed = move * self._view
-                if placed.mapRect(bounds).toAlignedRect().adjusted(-2, -2, 2, 2).intersects(event.rect()):
-                    painter.setTransform(placed)
-                    self._puppet.draw(painter, part, bounds)

@@ -1,5 +1,6 @@
 """Every word on the visitor's screen and the order board that the site does not supply."""
 
+import math
 from datetime import datetime
 
 # Around the screen
@@ -18,6 +19,24 @@ ACTIVITIES = {"idle": "Just start talking", "listening": "Listening…", "thinki
 QUOTED = "“{}”"
 TRY_SAYING = "Try saying “{}”"
 PAGE_OF = "{} of {}"
+
+# Asleep, and behind the window
+CLOSED = "We are closed"
+WAKE = "Touch the screen to wake me"
+STARTING = "Just a moment…"
+NOT_STARTING = "The kiosk is starting. If this stays, please tell the staff."
+
+# For the staff
+ASK_PIN = "Staff only: enter the PIN"
+WRONG_PIN = "That is not the PIN"
+ENTER = "Enter"
+STAFF = "Staff"
+OPEN_CONSOLE = "Open the console"
+STOP_KIOSK = "Stop the kiosk"
+BACK_TO_KIOSK = "Back to the kiosk"
+OPENING_CONSOLE = "Opening the console…"
+NO_CONSOLE = "The console has stopped"
+CONSOLE_CLOSES = "The kiosk does not listen meanwhile. It comes back after {} minutes without a touch or a key."
 
 # Browsing
 SUGGESTIONS = "Say it, or tap it"
@@ -87,6 +106,7 @@ VIEWS = {"open": "Orders", "finished": "Finished", "stock": SOLD_OUT}
 STATUSES = {"placed": "To make", "ready": READY, "collected": COLLECTED, "void": VOID}
 BOARD_TITLE = "Orders: {}"
 NOT_READ = "The board is out of date. {}"
+SAVING = "Waiting for the log to take the last tap…"
 NOT_SAVED = "That was not saved. {}"
 
 
@@ -103,8 +123,27 @@ def choices(count: int) -> str:
     return f"{count} choice{'s' * (count != 1)}"
 
 
+def keeping(days: int | None, audio: bool) -> str:
+    what = "Sound and words are kept" if audio else "No sound is kept. The words are kept"
+    return f"{what} {f'for {days} day' + 's' * (days != 1) if days else 'until the staff delete them'}."
+
+
+def locked_out(seconds: float) -> str:
+    return f"Too many tries. Wait {math.ceil(seconds / 60)} min."
+
+
 def clock(now: datetime) -> str:
-    return f"{now:%a} {now.day} {now:%b} · {now.hour % 12 or 12}:{now:%M} {'am' if now.hour < 12 else 'pm'}"
+    return f"{now:%a} {now.day} {now:%b} · {_time_of_day(now)}"
+
+
+def opening(when: datetime, now: datetime) -> str:
+    days = (when.date() - now.date()).days
+    day = f"on {when:%A}" if days < 7 else f"on {when:%A} {when.day} {when:%B}"
+    return f"We open {({0: 'today', 1: 'tomorrow'}).get(days, day)} at {_time_of_day(when)}"
+
+
+def _time_of_day(when: datetime) -> str:
+    return f"{when.hour % 12 or 12}:{when:%M} {'am' if when.hour < 12 else 'pm'}"
 
 
 def age(since: datetime, now: datetime) -> str:

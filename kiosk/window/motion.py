@@ -34,6 +34,7 @@ class Pose:
     eyes_shut: float = 0.0
 
 
+ASLEEP = Pose(tilt=-1.0, nod=1.0, ears=-1.0, left_arm=0.03, right_arm=0.03, eyes_shut=1.0)
 _STANCES: dict[Activity, Pose] = {
     "idle": Pose(left_arm=0.1, right_arm=0.1),
     "listening": Pose(tilt=0.8, ears=1.0, brows=1.0, left_arm=0.1, right_arm=0.72),

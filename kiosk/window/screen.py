@@ -60,6 +60,7 @@ class Screen(QWidget):
             for tab in get_args(Tab)
             if {"topics": site.answers, "menu": site.menu.items, "basket": site.menu.items}.get(tab, True)
         }
+        self.keeping = Paragraph(theme, "", 24, bold=True, colour=MUTED)
         self.start_over = Button(theme, english.START_OVER, kind="danger", icon="again", shape="stack", size=26)
         self.talk = HeldButton(theme, english.HOLD_TO_TALK, kind="highlight", icon="microphone", size=40)
         self.talk.pressed.connect(lambda: controls.hold_to_talk(True))
@@ -79,10 +80,13 @@ class Screen(QWidget):
         logo = load_picture(self.site.folder, self.site.settings.logo, QSize(px(260), px(72)))
         name = Label(theme, self.site.name, 40, bold=True, height=72)
         head = row(gap, QLabel(pixmap=QPixmap.fromImage(logo)) if logo else None, (name, 1), self._clock)
+        # Two labels, so that a long notice of the site's never cuts off how long things are kept.
         notice = Label(
             theme, self.site.settings.recording_notice, 24, colour=MUTED, height=56 if theme.portrait else 32
         )
-        foot = row(px(10), Icon(theme, "record", 28, MUTED), (notice, 1))
+        self.keeping.setWordWrap(False)
+        lines = column(0, notice, self.keeping) if theme.portrait else row(px(18), (notice, 1), self.keeping)
+        foot = row(px(10), Icon(theme, "record", 28, MUTED), (lines, 1))
         tabs = [(button, 1) for button in self._tabs.values()]
         if theme.portrait:
             self.stage.setFixedHeight(px(580))

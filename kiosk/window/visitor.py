@@ -18,11 +18,14 @@ from kiosk.events import (
     Notice,
     Replied,
     SiteChanged,
+    Sleep,
     Stopped,
     VisitEnded,
 )
+from kiosk.settings import KioskSettings
 from kiosk.window import english
 from kiosk.window.motion import Motion
+from kiosk.window.night import Night
 from kiosk.window.screen import Screen, Visit
 from kiosk.window.theme import Theme
 
@@ -36,8 +39,10 @@ _TOUCHES = (QEvent.Type.MouseButtonPress, QEvent.Type.TouchBegin, QEvent.Type.Ke
 class VisitorWindow(QWidget):
     _told = Signal(object)
 
-    def __init__(self, controls: Controls) -> None:
+    def __init__(self, controls: Controls, settings: KioskSettings) -> None:
         super().__init__()
+        self._keeping = english.keeping(settings.retention_days, settings.log_audio)
+        self._sleep = Sleep(False, None)
         self._controls = controls
         self._site: Site | None = None
         self._availability = Availability()
@@ -47,6 +52,7 @@ class VisitorWindow(QWidget):
         self._turn = 0
         self.motion = Motion(time.monotonic())
         self.view: Screen | None = None
+        self.night: Night | None = None
         self._heartbeat = QTimer(self, interval=_HEARTBEAT_MS)
         self._heartbeat.timeout.connect(lambda: self.tick(time.monotonic()))
         self._heartbeat.start()
@@ -55,6 +61,9 @@ class VisitorWindow(QWidget):
 
     def tick(self, now: float) -> None:
         if not self.view:
+            return
+        if self.night:
+            self.night.show_time(datetime.now())
             return
         self.view.show_time(datetime.now())
         if self.motion.activity == "speaking":
@@ -70,6 +79,8 @@ class VisitorWindow(QWidget):
                 self._site = site
                 self.setWindowTitle(site.name)
                 self._rebuild(site)
+            case Sleep():
+                self._sleep = event
             case Availability():
                 self._availability = event
             case Notice(topic, text):
@@ -98,6 +109,27 @@ class VisitorWindow(QWidget):
                 self._show_reply(view, event)
             case VisitEnded():
                 self._end_visit(view)
+            case Sleep(asleep):
+                if asleep:
+                    self._attract(view, time.monotonic(), 0)
+                self._show_sleep(view)
+
+    def _show_sleep(self, view: Screen) -> None:
+        if self.night:
+            self.night.hide()
+            self.night.deleteLater()
+        self.night = Night(view.theme, view.site, self._sleep.opens) if self._sleep.asleep else None
+        if self.night:
+            self._fill_with(self.night)
+        view.show_time(datetime.now())
+        view.setVisible(not self.night)
+
+    def _fill_with(self, part: Screen | Night) -> None:
+        part.setParent(self)
+        part.resize(self.size())
+        part.show_time(datetime.now())
+        part.lower()  # under the staff's keypad
+        part.show()
 
     def _show_status(self, view: Screen) -> None:
         deaf = "microphone" in self._notices
@@ -142,15 +174,14 @@ class VisitorWindow(QWidget):
         view = self.view = Screen(
             Theme.fitted(site.settings.colours, self.size()), site, self._controls, self.motion, self._visit
         )
-        view.setParent(self)
-        view.resize(self.size())
+        view.keeping.setText(self._keeping)
         view.start_over.clicked.connect(self._start_over)
         view.show_availability(self._availability)
         view.show_notices(self._notices)
-        view.show_time(datetime.now())
         view.attract(self._turn)
         self._show_status(view)
-        view.show()
+        self._fill_with(view)
+        self._show_sleep(view)
         if self._visit.replied:
             view.show_reply(self._visit.replied, baskets_changed=True)
         if old:
@@ -160,7 +191,8 @@ class VisitorWindow(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.view and self.view.theme == Theme.fitted(self.view.theme.colours, self.size()):
-            self.view.resize(self.size())
+            for part in filter(None, (self.view, self.night)):
+                part.resize(self.size())
         elif self._site:
             self._rebuild(self._site)
 
@@ -177,7 +209,7 @@ class VisitorWindow(QWidget):
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self.view:
+        if not self.view or self.night:
             return
         if not self.view.keyboard and event.text().strip() and event.text().isprintable():
             self.view.open("keyboard")

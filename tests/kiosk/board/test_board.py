@@ -4,7 +4,8 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from benchmarks.finger import buttons, press, settle
+from benchmarks import finger
+from benchmarks.finger import buttons, settle
 from dialogue.site import load_site
 from kiosk.board.cards import OrderCard
 from kiosk.board.chime import ALERT, NEW_ORDER, bell, chime
@@ -42,6 +43,14 @@ def window(qtbot, tmp_path, database, chimes):
     window.show()
     yield window
     window.deleteLater()
+    settle()
+
+
+def press(within, label):
+    window = within.window()
+    finger.press(within, label)
+    while window.writes.pending:
+        settle()
     settle()
 
 
@@ -151,6 +160,16 @@ def test_a_failing_log_is_shown_and_the_orders_stay(window, database, monkeypatc
     monkeypatch.setattr(database, "reading", fail)
     press(window, "Ready")
     assert {"That was not saved. disk I/O error", "The board is out of date. disk I/O error", "Latte"} <= words(window)
+
+
+def test_a_locked_log_does_not_freeze_the_board(qtbot, window, database):
+    place(database)
+    words(window)
+    with database.writing():
+        finger.press(window, "Ready")
+        assert "Waiting for the log to take the last tap…" in words(window)
+    qtbot.waitUntil(lambda: bool(buttons(window, "Collected")))
+    assert statuses(database) == ["ready"]
 
 
 def test_the_chime_rings_its_notes_without_clipping():

@@ -3,6 +3,7 @@ import pytest
 from benchmarks.finger import settle
 from benchmarks.rehearsal import Rehearsal
 from dialogue.site import load_site
+from kiosk.settings import KioskSettings
 from kiosk.window.visitor import VisitorWindow
 
 SETTINGS = """\
@@ -51,7 +52,7 @@ def size():
 
 @pytest.fixture
 def window(qtbot, engine, size):
-    window = VisitorWindow(engine)
+    window = VisitorWindow(engine, KioskSettings())
     qtbot.addWidget(window)
     window.resize(*size)
     window.show()

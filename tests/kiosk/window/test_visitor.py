@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 import time
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 import pytest
@@ -12,11 +13,12 @@ from PySide6.QtTest import QTest
 from benchmarks.finger import buttons, press, settle
 from dialogue.site import load_site
 from dialogue.turn import AdjustVoice, AlertStaff, Choice, PlaceOrder, Reply
-from kiosk.events import ActivityChanged, Availability, Levels, Notice, Replied, SiteChanged, Stopped
+from kiosk.events import ActivityChanged, Availability, Levels, Notice, Replied, SiteChanged, Sleep, Stopped
+from kiosk.settings import KioskSettings
 from kiosk.window.button import Button
 from kiosk.window.page import Page, QrCode
 from kiosk.window.text import Label, Paragraph
-from kiosk.window.visitor import ABANDONED, LINGER, SUGGESTION_TURN
+from kiosk.window.visitor import ABANDONED, LINGER, SUGGESTION_TURN, VisitorWindow
 
 both_ways_up = pytest.mark.parametrize("size", [(960, 540), (540, 960)])
 
@@ -226,6 +228,36 @@ def test_hold_to_talk_and_a_missing_microphone(window, engine):
     assert {"No microphone was found.", engine.site.settings.recording_notice} <= set(words(window))
     engine.tell(Notice("microphone", None))
     assert "No microphone was found." not in words(window)
+
+
+def test_asleep_it_says_when_it_opens_and_a_touch_wakes_it_without_pressing_anything(window, engine):
+    place = window.view.talk.mapTo(window, window.view.talk.rect().center())
+    engine.tell(Sleep(True, (datetime.now() + timedelta(days=1)).replace(hour=9, minute=0)))
+    engine.tell(SiteChanged(engine.site))
+    assert {"We are closed", "We open tomorrow at 9:00 am"} <= set(words(window))
+    assert not buttons(window)
+    QTest.mouseClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=place)
+    assert (engine.touches, engine.holds) == (1, [])
+    engine.tell(Sleep(False))
+    tap(window, "“Where is the lift")
+    assert said(window) == "Behind you."
+    assert "We are closed" not in words(window)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "notice"),
+    [
+        ({}, "Sound and words are kept until the staff delete them."),
+        ({"retention_days": 30}, "Sound and words are kept for 30 days."),
+        ({"retention_days": 1, "log_audio": False}, "No sound is kept. The words are kept for 1 day."),
+    ],
+)
+def test_the_notice_says_what_is_kept_and_for_how_long(qtbot, engine, chosen, notice):
+    window = VisitorWindow(engine, KioskSettings(**chosen))
+    qtbot.addWidget(window)
+    window.show()
+    settle()
+    assert notice in words(window)
 
 
 def test_holding_lasts_until_the_finger_lifts_wherever_it_drifts(window, engine):

@@ -1,0 +1,1 @@
+"""What keeps visitors in the window, and lets staff past it."""
