@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kiosk import paths
-from kiosk.commands.options import JsonOption, SiteOption
+from kiosk.commands.options import DEFAULT_DATA, DataOption, JsonOption, SiteOption, existing
 from kiosk.errors import KioskError
 from kiosk.output import results
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 def ask(
     site: SiteOption = paths.DEMO_SITE,
+    data: DataOption = DEFAULT_DATA,
     child: Annotated[bool, typer.Option("--child", help="Answer as to a child.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -26,8 +27,13 @@ def ask(
     from dialogue.site import load_site
     from dialogue.turn import PlaceOrder, Words
 
+    loaded, models = load_site(site), paths.models_folder(existing(data))
+    if models != paths.SHIPPED_MODELS:  # those have learnt nothing, and the import takes a quarter of a second
+        from kiosk.learning.lessons import load_lessons
+
+        loaded = load_lessons(models).taught(loaded)
     with results(as_json) as show:
-        dialogue = Dialogue(load_site(site), paths.cache())
+        dialogue = Dialogue(loaded, paths.cache())
         visit, placed = dialogue.start(), 0
         if sys.stdin.isatty():
             print("Type a question or an order. An empty line starts a new visit; Ctrl-D ends.", file=sys.stderr)
