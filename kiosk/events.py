@@ -91,3 +91,6 @@ class Controls(Protocol):
     def hold_to_talk(self, held: bool) -> None: ...
 
     def end_visit(self) -> None: ...
+
+    def pause(self, paused: bool) -> None:
+        """Let go of the microphone and the loudspeaker, or take them again."""

@@ -1,10 +1,11 @@
 """Starts the parts of a live kiosk, waits for its end, and takes them down again."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from threading import Thread
@@ -21,23 +22,27 @@ from kiosk.engine.content import content_builder, warm_up
 from kiosk.engine.live import LiveKiosk, Parts
 from kiosk.engine.watcher import SiteWatcher
 from kiosk.errors import KioskError
-from kiosk.events import Event, Notice
-from kiosk.microphones import resolve
-from kiosk.output import describe, one_line, warn
-from kiosk.paths import cache
+from kiosk.events import Notice, Sleep
+from kiosk.microphones import Stream, resolve
+from kiosk.output import describe, one_line
+from kiosk.paths import DEMO_SITE, cache
+from kiosk.settings import KioskSettings, load_settings
 from kiosk.sound.link import SoundLink
 from kiosk.sound.messages import Devices, Ready
 from kiosk.sound.process import FRAMES_A_BLOCK
+from kiosk.supervision.keeper import open_log
+from kiosk.supervision.lock import sole_kiosk
+from kiosk.supervision.supervisor import Supervisor
 from kiosk.voice.voice import Voice
 from logs_db.board import Board
-from logs_db.database import Database
+from logs_db.records import Input
 
 
 @dataclass(frozen=True)
 class Setup:
-    """The command line of `kiosk run`."""
+    """The command line of `kiosk run`. What it leaves out comes from the data folder's settings."""
 
-    site: Path
+    site: Path | None
     data: Path
     array: str | None
     pipeline: str | None
@@ -52,61 +57,91 @@ class Setup:
 def run_kiosk(setup: Setup) -> int:
     """Returns the exit status."""
     signal.signal(signal.SIGTERM, _leave_at_once)
+    settings = load_settings(setup.data)
+    folder = setup.site or settings.site or DEMO_SITE
     with ExitStack() as stack:
-        kiosk, ready = _assemble(setup, stack)
+        kiosk, supervisor, ready = _assemble(setup, settings, folder, stack)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: kiosk.stop())
         kiosk.start(ready)
-        if ready.microphone_problem:
-            _say("The kiosk is ready for typing.")
-        else:
-            _say(f"The kiosk is listening to {setup.recording}." if setup.recording else "The kiosk is listening.")
+        supervisor.start()
         status = 0
         if setup.window:
-            from kiosk.window import show_window
-
-            status = show_window(kiosk, setup.fullscreen)
+            status = _show_window(kiosk, supervisor, setup, folder)
             kiosk.stop()
         elif setup.recording:
             kiosk.stop_when_done()
         else:
-            Thread(target=_read_typing, args=(kiosk, bool(ready.microphone_problem)), daemon=True).start()
+            # With no microphone and none to wait for, the end of what is typed is the end of the kiosk.
+            expected = settings.microphone or settings.array or setup.array or "NOTIFY_SOCKET" in os.environ
+            only_input = bool(ready.microphone_problem and not expected)
+            Thread(target=_read_typing, args=(kiosk, only_input), name="typing", daemon=True).start()
         kiosk.wait()
         return status
 
 
-def _assemble(setup: Setup, stack: ExitStack) -> tuple[LiveKiosk, Ready]:
+def _assemble(
+    setup: Setup, settings: KioskSettings, folder: Path, stack: ExitStack
+) -> tuple[LiveKiosk, Supervisor, Ready]:
     """Whatever can be refused is tried before the models load; the two workers start meanwhile."""
-    watcher = stack.enter_context(closing(SiteWatcher(setup.site, setup.data)))
-    site = load_site(setup.site)
-    microphones = resolve(setup.array, site, setup.pipeline)
+    watcher = stack.enter_context(closing(SiteWatcher(folder, setup.data)))
+    site = load_site(folder)
+    microphones = resolve(setup.array or settings.array, site, setup.pipeline)
     if setup.recording:
         microphones.check_recording(setup.recording)
     if setup.window:
         from kiosk.window.application import application
 
         application()
-    database = stack.enter_context(closing(Database(setup.data)))
-    devices = Devices(setup.microphone, setup.speaker, 0 if setup.recording else microphones.channel_count)
+    stack.enter_context(sole_kiosk(setup.data))
+    names = setup.microphone or settings.microphone, setup.speaker or settings.speaker
+    channels = 0 if setup.recording else microphones.channel_count
+    devices = Devices(*names, channels, gain=settings.gain_factor, volume=settings.volume_factor)
     sound = stack.enter_context(closing(SoundLink(devices)))
-    voice = stack.enter_context(closing(Voice(site, cache() / "speech", warn)))
-    ready = sound.wait_until_ready()
-    if ready.microphone_problem and (setup.microphone or setup.array):
-        raise KioskError(ready.microphone_problem)
-    if ready.speaker_problem and setup.speaker:
-        raise KioskError(ready.speaker_problem)
+    database = stack.enter_context(closing(open_log(setup.data)))
+    announcer = Announcer()
+    supervisor = stack.enter_context(closing(Supervisor(database, settings, announcer.emit)))
+    announcer.subscribe(supervisor.follow)
+    faults = supervisor.faults
+    voice = stack.enter_context(closing(Voice(site, cache() / "speech", partial(faults.note, "voice failure"))))
+    if setup.microphone or setup.speaker:
+        _refuse_mistyped(setup, sound.wait_until_ready())
 
-    build = content_builder(setup.data, setup.hearing, microphones)
+    def microphones_changed(text: str | None) -> None:
+        announcer.emit(Notice("microphones", text))
+        faults.set("array", text)
+
+    def new_stream() -> Stream:
+        microphones_changed(None)
+        return microphones.stream("live", setup.recording, setup.data, microphones_changed)
+
+    build = content_builder(setup.data, setup.hearing, microphones, partial(faults.set, "models"))
     content = build(site)
     warm_up(content, microphones.stream("live", None, setup.data, lambda _: None))
-    announcer = Announcer()
-    announcer.subscribe(_print_notice)
-    stream = microphones.stream("live", setup.recording, setup.data, partial(_microphones_changed, announcer))
     recording = _in_blocks(setup.recording) if setup.recording else None
-    parts = Parts(database, sound, voice, announcer, lambda entry: _say(describe(entry)), recording)
-    kiosk = LiveKiosk(content, stream, parts)
-    watcher.start(lambda: build(load_site(setup.site)), kiosk.use, Board(database))
-    return kiosk, ready
+    parts = Parts(
+        supervisor, sound, voice, announcer, partial(_say_input, setup), partial(_say_state, setup), recording
+    )
+    kiosk = LiveKiosk(content, new_stream, parts)
+    watcher.start(lambda: build(load_site(folder)), kiosk.use, Board(database))
+    return kiosk, supervisor, sound.wait_until_ready()
+
+
+def _refuse_mistyped(setup: Setup, ready: Ready) -> None:
+    """Only a name on the command line. A saved device is waited for, as USB may come late at power-on."""
+    if problem := (setup.microphone and ready.microphone_problem) or (setup.speaker and ready.speaker_problem):
+        raise KioskError(problem)
+
+
+def _show_window(kiosk: LiveKiosk, supervisor: Supervisor, setup: Setup, site: Path) -> int:
+    from PySide6.QtCore import QTimer
+
+    from kiosk.window import show_window
+
+    alive = QTimer(interval=1000)  # a frozen window starves the watchdog too
+    alive.timeout.connect(lambda: supervisor.watchdog.pulse("window"))
+    alive.start()
+    return show_window(kiosk, setup.fullscreen, setup.data, site)
 
 
 def _in_blocks(file: str) -> Iterator[Channels]:
@@ -125,6 +160,7 @@ def _read_typing(kiosk: LiveKiosk, only_input: bool) -> None:
     # Not `sys.stdin`, whose lock Python needs as it exits.
     with suppress(OSError), open(0, errors="replace", closefd=False) as lines:
         for line in lines:
+            kiosk.wait_for_room()
             if line.strip():
                 kiosk.type_text(line)
             else:
@@ -133,13 +169,23 @@ def _read_typing(kiosk: LiveKiosk, only_input: bool) -> None:
         kiosk.stop_when_done()
 
 
-def _microphones_changed(announcer: Announcer, text: str | None) -> None:
-    announcer.emit(Notice("microphones", text))
+def _say_state(setup: Setup, sleep: Sleep, hears: bool) -> None:
+    if sleep.asleep:
+        until = f" until {sleep.opens:%A %H:%M}" if sleep.opens else ""
+        _say(f"The kiosk is asleep{until}, by the [hours] of site.toml. Touch the screen or type to wake it.")
+    elif hears:
+        _say(f"The kiosk is listening to {setup.recording}." if setup.recording else "The kiosk is listening.")
+    else:
+        _say("The kiosk is ready for typing.")
 
 
-def _print_notice(event: Event) -> None:
-    if isinstance(event, Notice) and event.text:
-        warn(event.text)
+def _say_input(setup: Setup, entry: Input) -> None:
+    """Visitors' words stay out of files and of systemd's journal, which `kiosk forget` cannot reach."""
+    own_words = setup.recording or not (setup.window or entry.source == "voice")
+    if sys.stdout.isatty() or (own_words and "NOTIFY_SOCKET" not in os.environ):
+        _say(describe(entry))
+    else:
+        _say(describe(replace(entry, text=None, reply=entry.reply and "(replied)")))
 
 
 def _say(line: str) -> None:

@@ -1,15 +1,17 @@
 """Hands placed orders to the site's till, again and again until it has them."""
 
 import json
-from collections.abc import Callable
+from base64 import b64encode
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from http.client import HTTPException
+from http.client import HTTPException, InvalidURL
 from threading import Event, Thread
 from urllib.error import HTTPError, URLError
+from urllib.parse import unquote_to_bytes, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
+from kiosk.supervision.chores import explain
 from logs_db.database import Database
-from logs_db.errors import LogError
 from logs_db.orders import note_delivery, undelivered
 from logs_db.records import Order
 
@@ -25,20 +27,31 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
-def deliver(url: str, order: Order, kiosk_id: str) -> str | None:
-    """One attempt. Returns why it failed, if it did."""
-    body = {name: value for name, value in asdict(order).items() if not name.startswith(("delivery", "status"))}
-    body |= {"kiosk_id": kiosk_id, "placed_at": order.placed_at.isoformat()}
-    headers = {"Content-Type": "application/json", "Idempotency-Key": order.id}
+def post(url: str, body: Mapping[str, object], key: str) -> str | None:
+    """One attempt. Returns what went wrong, if anything, in words that hold no part of the URL."""
+    headers = {"Content-Type": "application/json", "Idempotency-Key": key}
     try:
-        request = Request(url, json.dumps(body, default=str).encode(), headers, method="POST")
+        parts = urlsplit(url)
+        login, _, host = parts.netloc.rpartition("@")
+        if login:
+            headers["Authorization"] = f"Basic {b64encode(unquote_to_bytes(login)).decode()}"
+        data = json.dumps(body, default=str).encode()
+        request = Request(parts._replace(netloc=host).geturl(), data, headers, method="POST")
         build_opener(_NoRedirects).open(request, timeout=TIMEOUT).close()
     except HTTPError as error:
         error.close()
-        return f"the till answered {error.code} {error.reason}"
-    except (OSError, HTTPException, ValueError) as error:
-        return f"the till cannot be reached: {error.reason if isinstance(error, URLError) else error}"
+        return f"answered {error.code} {error.reason}"
+    except (InvalidURL, ValueError):
+        return "has an address that is not valid"
+    except (OSError, HTTPException) as error:
+        return f"cannot be reached: {error.reason if isinstance(error, URLError) else error}"
     return None
+
+
+def deliver(url: str, order: Order, kiosk_id: str) -> str | None:
+    body = {name: value for name, value in asdict(order).items() if not name.startswith(("delivery", "status"))}
+    problem = post(url, body | {"kiosk_id": kiosk_id, "placed_at": order.placed_at.isoformat()}, order.id)
+    return problem and f"the till {problem}"
 
 
 class Courier:
@@ -65,8 +78,8 @@ class Courier:
             self._woken.clear()
             try:
                 done = self._deliver_all(self.url) if self.url else True
-            except LogError as error:
-                self._report(str(error))
+            except Exception as error:
+                self._report(f"orders cannot be sent to the till: {explain(error)}")
                 done = False
             self._woken.wait(None if done else wait)
             wait = FIRST_WAIT if done else min(2 * wait, LONGEST_WAIT)

@@ -3,9 +3,13 @@
 import multiprocessing
 import os
 import signal
+import socket
+import struct
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
+
+FROZEN_SECONDS = 3
 
 
 class Worker:
@@ -17,10 +21,17 @@ class Worker:
         self._process = context.Process(target=_run, args=(serve, far_end, *arguments), daemon=True)
         self._process.start()
         far_end.close()
+        # A worker can freeze in the middle of a message, in either direction.
+        with socket.socket(fileno=os.dup(self._pipe.fileno())) as end:
+            end.setblocking(True)
+            for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+                end.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", FROZEN_SECONDS, 0))
 
     def send(self, message: object) -> None:
-        with suppress(OSError):  # a worker that has died is noticed by `receive`
+        try:
             self._pipe.send(message)
+        except OSError:  # half a message may have gone; `receive` notices that the worker is dead
+            self._process.kill()
 
     def receive(self, seconds: float) -> Any:
         """The next message, or None if the worker has died or said nothing for this long."""
@@ -31,7 +42,7 @@ class Worker:
 
     def kill(self) -> None:
         self._process.kill()
-        self._process.join()
+        self._process.join(FROZEN_SECONDS)  # one that is stuck in a driver does not even die
 
 
 def _run(serve: Callable[..., None], *arguments: object) -> None:

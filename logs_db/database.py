@@ -1,17 +1,17 @@
 """Opens the log of a data folder, and hands out connections to it."""
 
 import json
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from sqlite3 import Connection as SqliteConnection
 
 import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
 from logs_db import schema
-from logs_db.errors import LogError
+from logs_db.errors import DamagedLogError, LogError
 from logs_db.records import new_id
 
 FILE_NAME = "log.sqlite"
@@ -37,10 +37,12 @@ class Database:
             sa.URL.create("sqlite", database=str(self.path)),
             connect_args={"timeout": LOCK_WAIT},
             json_serializer=partial(json.dumps, default=str),
+            hide_parameters=True,  # they hold what visitors said
+            pool_use_lifo=True,
         )
         sa.event.listen(self._engine, "connect", _configure)
-        # One writer at a time, checkpoints included: SQLite before 3.51.3 can corrupt its WAL when two race.
-        self._lock = FileLock(folder / "log.lock", timeout=LOCK_WAIT, mode=0o600)
+        sa.event.listen(self._engine, "checkout", self._follow_file)
+        self._lock = write_lock(folder)
         self._migrate_if_due()
         self.kiosk_id = self._identify()
 
@@ -52,7 +54,16 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """One transaction, which is on the disk when the block ends."""
-        with self._explained(), self._lock, self._engine.begin() as connection:
+        with self.writing_within(LOCK_WAIT) as connection:
+            yield connection
+
+    @contextmanager
+    def writing_within(self, seconds: float) -> Iterator[sa.Connection]:
+        """Waits only this long for another writer."""
+        with self._explained(), self._lock.acquire(seconds, poll_interval=0.01), self._engine.begin() as connection:
+            if connection.info.get("wait", LOCK_WAIT) != seconds:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={round(1000 * seconds)}")
+                connection.info["wait"] = seconds
             yield connection
 
     def close(self) -> None:
@@ -63,31 +74,65 @@ class Database:
         try:
             yield
         except sa.exc.DBAPIError as error:
+            if is_damage(error.orig):
+                mend = "`kiosk run` sets it aside and keeps what can be read"
+                raise DamagedLogError(f"{self.path}: {error.orig}; {mend}") from error
             raise LogError(f"{self.path}: {error.orig}") from error
         except Timeout as error:
-            raise LogError(f"{self.path}: another program has been writing to it for {LOCK_WAIT} s") from error
+            raise LogError(f"{self.path}: another program is writing to it, and takes too long") from error
+        except OSError as error:
+            if error.filename != self._lock.lock_file:
+                raise
+            raise LogError(f"{error.filename}: {error.strerror}") from error
+
+    def _follow_file(self, _connection: object, record: sa.pool.ConnectionPoolEntry, _proxy: object) -> None:
+        """A salvage or a restore puts another file in the log's place."""
+        with suppress(OSError):
+            inode = self.path.stat().st_ino
+            if record.info.setdefault("inode", inode) != inode:
+                raise sa.exc.DisconnectionError
 
     def _migrate_if_due(self) -> None:
-        with self._explained(), self._lock, self._engine.connect() as connection:
-            versioned = sa.inspect(connection).has_table("alembic_version")
-            revision = connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if versioned else None
-            if revision == schema.REVISION:
-                return
+        """A log that is up to date opens without the lock, which another program may be holding."""
+        if self.path.stat().st_size and self._revision() == schema.REVISION:
+            return
+        with self._explained(), self._lock:
+            revision = self._revision()
             if revision and revision > schema.REVISION:
                 raise LogError(f"{self.path}: was written by a newer version of the kiosk; upgrade this one")
-            from logs_db.migrations import upgrade  # Alembic is slow to import
+            if revision != schema.REVISION:
+                from logs_db.migrations import upgrade  # Alembic is slow to import
 
-            upgrade(connection)
+                with self._engine.connect() as connection:
+                    upgrade(connection)
+
+    def _revision(self) -> str | None:
+        with self.reading() as connection:
+            versioned = sa.inspect(connection).has_table("alembic_version")
+            return connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if versioned else None
 
     def _identify(self) -> str:
-        with self.writing() as connection:
+        with self.reading() as connection:
             kiosk_id: str | None = connection.scalar(sa.select(schema.kiosks.c.id))
-            if kiosk_id is None:
-                kiosk_id = new_id()
-                connection.execute(schema.kiosks.insert().values(id=kiosk_id, last_sequence=0, paused=False))
-        return kiosk_id
+        if kiosk_id:
+            return kiosk_id
+        with self.writing() as connection:
+            if not connection.scalar(sa.select(schema.kiosks.c.id)):
+                connection.execute(schema.kiosks.insert().values(id=new_id(), last_sequence=0, paused=False))
+        return self._identify()
 
 
-def _configure(connection: SqliteConnection, _record: object) -> None:
+def write_lock(folder: Path) -> FileLock:
+    """One writer at a time, checkpoints included: SQLite before 3.51.3 can corrupt its WAL when two race."""
+    return FileLock(folder / "log.lock", timeout=LOCK_WAIT, mode=0o600)
+
+
+def is_damage(error: BaseException | None) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    lost = str(error).startswith(("no such table", "unsupported file format"))
+    return lost or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")

@@ -46,6 +46,7 @@ def replay(
     from audition.hearing import Choices
     from kiosk.engine.content import content_builder
     from kiosk.engine.replay import replay_file
+    from kiosk.engine.scribe import Scribe
     from logs_db.database import Database
     from logs_db.records import Input
 
@@ -62,4 +63,4 @@ def replay(
             if dump:
                 folder = dump / (stem if stems.count(stem) == 1 else f"{stem}-{position}")
                 stream = stream.dumped_to(folder, content.hearing.models.scoring.masks)
-            replay_file(file, content, stream, database, logged)
+            replay_file(file, content, stream, Scribe(database), logged)

@@ -1,5 +1,6 @@
 """`kiosk run`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,11 +15,13 @@ from kiosk.commands.options import (
     PipelineOption,
     Recognizer,
     RecognizerOption,
-    SiteOption,
     SpeakerOption,
 )
-from kiosk.paths import DEMO_SITE
 
+SavedSiteOption = Annotated[
+    Path | None,
+    typer.Option("--site", metavar="DIR", show_default="the saved one, or the demo", help="The site's folder."),
+]
 InputOption = Annotated[
     str | None, typer.Option("--input", metavar="FILE", help="Hear this recording instead of the microphone.")
 ]
@@ -26,7 +29,7 @@ WindowOption = Annotated[bool, typer.Option(help="Without a window, lines on sta
 
 
 def run(
-    site: SiteOption = DEMO_SITE,
+    site: SavedSiteOption = None,
     data: DataOption = DEFAULT_DATA,
     array: ArrayOption = None,
     pipeline: PipelineOption = None,

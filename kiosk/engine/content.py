@@ -12,12 +12,13 @@ from audition.array.paper_recogniser import paper_models
 from audition.ear import Ear
 from audition.expectation import Expectation
 from audition.hearing import Choices, Hearing
-from audition.models import Models, load_models
+from audition.models import Models
 from audition.units import RATE
 from dialogue.manager import Dialogue
 from dialogue.site import Site
 from dialogue.turn import Words
-from kiosk.learning.lessons import Lessons, load_lessons
+from kiosk.engine.fallback import load_soundest
+from kiosk.learning.lessons import Lessons
 from kiosk.microphones import Microphones, Stream
 from kiosk.output import warn
 from kiosk.paths import ASSETS, cache, models_folder
@@ -31,27 +32,39 @@ class Content:
     model_version: str
 
 
-def content_builder(data: Path, choices: Choices, microphones: Microphones) -> Callable[[Site], Content]:
-    """Loads each version of the models once, for every version of the site."""
+def content_builder(
+    data: Path, choices: Choices, microphones: Microphones, report: Callable[[str | None], None] | None = None
+) -> Callable[[Site], Content]:
+    """Loads each version of the models once, for every version of the site.
+
+    `report` is told at each build what hearing has to do without, or None.
+    """
     paper = microphones.layout and len(microphones.layout.mics) > 1 and microphones.settings.pipeline == "takahashi"
     if paper and choices.recognizer == "auto":
         choices = replace(choices, recognizer="mft")
 
     @lru_cache(maxsize=1)
-    def load(folder: Path) -> tuple[Models, Lessons]:
-        models = load_models(folder)
-        return paper_models(models, ASSETS / "arrays") if paper else models, load_lessons(folder)
+    def load(folder: Path) -> tuple[Models, Lessons, str | None]:
+        models, lessons, damage = load_soundest(data, folder)
+        return paper_models(models, ASSETS / "arrays") if paper else models, lessons, damage
 
+    lacks: list[str] = []
     last: tuple[Expectation, Choices, str, Hearing] | None = None
 
     def build(site: Site) -> Content:
         nonlocal last
-        models, lessons = load(models_folder(data))
+        models, lessons, damage = load(models_folder(data))
         dialogue = Dialogue(lessons.taught(site), cache())
         expectation, chosen = lessons.expectation(dialogue.grammar()), site_choices(site, choices)
         # A new price or wording changes nothing to listen for.
         if last is None or last[:3] != (expectation, chosen, models.version):
-            last = expectation, chosen, models.version, Hearing(models, expectation, cache(), chosen, warn)
+            lacks.clear()
+            last = expectation, chosen, models.version, Hearing(models, expectation, cache(), chosen, lacks.append)
+        problem = " ".join(filter(None, [damage, *lacks])) or None
+        if report:
+            report(problem)
+        elif problem:
+            warn(problem)
         return Content(site, dialogue, last[3], models.version)
 
     return build

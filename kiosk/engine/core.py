@@ -14,32 +14,37 @@ from audition.ear import Ear
 from audition.heard import Event as EarEvent
 from audition.heard import Heard, Opened, Rejection, Speaking
 from audition.units import RATE, Channels, Samples, Signal
-from dialogue.turn import AdjustVoice, Kitchen, Reply, Words
+from dialogue.turn import AdjustVoice, AlertStaff, Kitchen, Reply, Words
 from kiosk.engine.content import Content
 from kiosk.engine.conversation import Conversation, Turn
 from kiosk.engine.entries import with_hearing, with_outcome
-from kiosk.engine.journal import Journal, numbered
+from kiosk.engine.journal import Journal
 from kiosk.engine.mouth import Loudspeaker, Mouth, Utterance
+from kiosk.engine.scribe import Scribe
 from kiosk.events import ActivityChanged, Event, Replied, SiteChanged, VisitEnded
 from kiosk.microphones import Stream
-from logs_db.database import Database
+from logs_db.commits import numbered
 from logs_db.errors import LogError
 from logs_db.records import Input, new_id
 
 TICK = RATE // 4  # between looks at the visit's timeouts
 LONGEST_PAUSE = 12 * RATE  # a crowd that never falls silent must not hold a reply back for ever
 TOO_EARLY = "a yes before the order had been read back"
+MOST_WAITING_REPLIES = 6
+OVERRUN = "too many replies were waiting to be said"
+FAILED = "an error in the kiosk"
+NOT_CALLED = "Sorry, I cannot call the staff just now. Please ask someone near you for help."
 
 
 @dataclass(frozen=True)
 class Outlets:
     """Where the results go."""
 
-    database: Database
+    scribe: Scribe
     loudspeaker: Loudspeaker
     emit: Callable[[Event], None]
     logged: Callable[[Input], None]
-    not_logged: Callable[[LogError], None]
+    failed: Callable[[Exception], None]  # in deciding on an input or storing it; the engine goes on if this returns
 
 
 class Engine:
@@ -48,11 +53,8 @@ class Engine:
         self.kitchen = Kitchen()
         self.clock: Samples = 0
         self.mouth = Mouth(outlets.loudspeaker, outlets.emit, on_done=self.touch)
-        self._stream = stream
         self._outlets = outlets
         self._conversation = Conversation(content.dialogue)
-        self._journal = Journal(outlets.database)
-        self._ear = Ear(content.hearing, stream.front_end)
         self._next_content: Content | None = None
         self._open: dict[int, Samples] = {}  # talker -> start of their input
         self._speaking: set[int] = set()
@@ -62,18 +64,35 @@ class Engine:
         self._placing_reply: str | None = None
         self._next_tick: Samples = 0
         self._activity = ActivityChanged("idle")
-        self._expect()
+        self.listen_afresh(stream)
 
     @property
     def busy(self) -> bool:
         return bool(self._open or self.mouth.current)
+
+    @property
+    def in_visit(self) -> bool:
+        return bool(self.mouth.current) or self._conversation.state.visit.last_at is not None
+
+    def listen_afresh(self, stream: Stream) -> None:
+        """After a gap in the sound. The visit goes on, but the ear and the log count samples from here."""
+        self._stream, self._origin = stream, self.clock
+        self._journal = Journal(self._outlets.scribe)
+        self._ear = Ear(self.content.hearing, stream.front_end)
+        self._ear.hold(self._held)
+        self._expect()
+
+    def abandon_inputs(self) -> None:
+        """Those that are open will never be closed. No more sound may come before `listen_afresh`."""
+        self._open.clear()
+        self._speaking.clear()
 
     def hear(self, block: Channels, played: Signal | None = None) -> None:
         """The next captured block, with what the kiosk itself played meanwhile."""
         microphones, feed = self._stream.microphones.split(block, self._stream.file or "the microphone")
         # An array's playback channel stays silent unless the loudspeaker is wired to the array.
         self._fed_back = self._fed_back or (feed is not None and bool(feed.any()))
-        self._journal.keep(self.clock, block)
+        self._journal.keep(self.clock - self._origin, block)
         events = self._ear.push(microphones, feed if self._fed_back or played is None else played)
         self.pass_time(len(block), events)
 
@@ -82,7 +101,7 @@ class Engine:
         for event in events:
             match event:
                 case Opened(talker, start):
-                    self._open[talker] = start
+                    self._open[talker] = self._origin + start
                 case Speaking(talker):
                     if not self._speaking:
                         self._speaking_since = self.clock
@@ -164,6 +183,8 @@ class Engine:
         self._commit(replace(entry, replaces=heard.replaces), heard, lambda: self._consider(heard, words))
 
     def _consider(self, heard: Heard, words: Words) -> Turn:
+        if self.mouth.waiting >= MOST_WAITING_REPLIES:
+            return self._conversation.ignored(OVERRUN)
         turn = self._conversation.heard(heard, words)
         if turn.places_order and self.mouth.owes_reply(heard.talker):
             return self._conversation.ignored(TOO_EARLY)
@@ -172,9 +193,14 @@ class Engine:
     def _commit(self, entry: Input, heard: Heard | None, decide: Callable[[], Turn]) -> None:
         """Only what has been stored changes the visit or is said. The voice renders while the disk writes."""
         began = perf_counter()
-        turn = decide()
+        try:
+            turn = decide()
+        except Exception as error:
+            self._outlets.failed(error)
+            turn = self._conversation.ignored(FAILED)
         timings = {**entry.timings, "dialogue": round(1000 * (perf_counter() - began), 1)}
-        entry = with_outcome(replace(entry, timings=timings), turn)
+        undecided = replace(entry, timings=timings)
+        entry = with_outcome(undecided, turn)
         if turn.echoes:
             entry = replace(entry, reply=self._placing_reply)
         reply = turn.reply or Reply(None)
@@ -183,10 +209,9 @@ class Engine:
         try:
             entry, number = self._journal.commit(entry, heard, reply.effects, to_till)
         except LogError as error:
-            self._outlets.not_logged(error)
-            if turn.places_order:
-                apology = replace(self.content.dialogue.hint("not stored"), baskets=turn.before.baskets)
-                self._answer(turn, entry, self._utterance(replace(turn, reply=apology), entry, None))
+            self._outlets.failed(error)
+            if turn.places_order or any(isinstance(effect, AlertStaff) for effect in reply.effects):
+                self._apologise(undecided, heard, turn.places_order)
             return
         if number:
             self._placing_reply = entry.reply
@@ -195,6 +220,13 @@ class Engine:
             self._answer(turn, entry, utterance or self._utterance(turn, entry, number))
             self._expect()
         self._outlets.logged(entry)
+
+    def _apologise(self, entry: Input, heard: Heard | None, for_order: bool) -> None:
+        """The staff have not got it. The visit stays as it was, so that the visitor can try again."""
+        apology = self.content.dialogue.hint("not stored") if for_order else Reply(NOT_CALLED, understood="no")
+        unchanged = self._conversation.ignored(None)
+        turn = replace(unchanged, reply=replace(apology, baskets=unchanged.after.baskets))
+        self._commit(entry, heard, lambda: turn)
 
     def _answer(self, turn: Turn, entry: Input, utterance: Utterance) -> None:
         """A talker's new turn ends the reply to their last. Others still get theirs, and an order its number."""
@@ -233,8 +265,8 @@ class Engine:
         return Input(
             id=input_id,
             file=self._stream.file,
-            start=self.clock / RATE,
-            end=self.clock / RATE,
+            start=(self.clock - self._origin) / RATE,
+            end=(self.clock - self._origin) / RATE,
             accepted=True,
             source=source,
             origin=self._stream.origin,

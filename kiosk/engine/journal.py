@@ -1,7 +1,7 @@
-"""The commit of one stream's inputs: the audio, then one transaction with the row, its orders and its alerts."""
+"""Gathers what one stream's inputs add to the log, and keeps the raw capture until it is known which they need."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
@@ -9,10 +9,8 @@ import numpy as np
 from audition.heard import Heard
 from audition.units import RATE, Channels, Samples
 from dialogue.turn import AlertStaff, Effect, PlaceOrder
-from logs_db.audio import add_capture, write_audio
-from logs_db.database import Database
-from logs_db.inputs import add_alert, add_input
-from logs_db.orders import add_order, next_number
+from kiosk.engine.scribe import Scribe, Sounds
+from logs_db.commits import Commit
 from logs_db.records import Input, Line, Order, new_id
 
 KEPT_SECONDS = 60  # of raw capture: longer than any input
@@ -25,14 +23,10 @@ class _Stretch:
     stored: bool = False
 
 
-def numbered(text: str | None, number: int | None) -> str | None:
-    return text if text is None or number is None else text.replace("{number}", str(number))
-
-
 class Journal:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, scribe: Scribe) -> None:
         self.stream_id = new_id()
-        self._database = database
+        self._scribe = scribe
         self._recent: deque[_Stretch] = deque()
 
     def keep(self, start: Samples, block: Channels) -> None:
@@ -46,25 +40,14 @@ class Journal:
     ) -> tuple[Input, int | None]:
         """The input as it was stored, and the number of the order that it placed."""
         runs = self._unstored(heard) if heard else []
-        files = [
-            self._write(f"{entry.id}.raw{i}", np.concatenate([s.block for s in run])) for i, run in enumerate(runs)
-        ]
-        if heard:
-            entry = replace(entry, audio=self._write(entry.id, heard.audio), audio_start=heard.audio_start / RATE)
-        placed = [effect for effect in effects if isinstance(effect, PlaceOrder)]
-        with self._database.writing() as connection:
-            for run, file in zip(runs, files, strict=True):
-                add_capture(connection, self.stream_id, range(run[0].span.start, run[-1].span.stop), file)
-            number = next_number(connection, entry.origin) if placed else None
-            entry = add_input(connection, replace(entry, reply=numbered(entry.reply, number)))
-            for offset, effect in enumerate(placed):
-                add_order(connection, _order(effect, (number or 0) + offset, to_till), entry)
-            for alert in effects:
-                if isinstance(alert, AlertStaff):
-                    add_alert(connection, alert.message, entry)
+        raw = [(run[0].span.start, np.concatenate([stretch.block for stretch in run])) for run in runs]
+        orders = tuple(_order(effect, to_till) for effect in effects if isinstance(effect, PlaceOrder))
+        alerts = tuple(effect.message for effect in effects if isinstance(effect, AlertStaff))
+        sounds = Sounds(heard.audio, heard.audio_start, raw) if heard else None
+        entry, number = self._scribe.write(Commit(entry, (), orders, alerts), sounds)
         for run in runs:
             for stretch in run:
-                stretch.stored = True
+                stretch.stored = entry.audio is not None
         return entry, number
 
     def _unstored(self, heard: Heard) -> list[list[_Stretch]]:
@@ -72,14 +55,11 @@ class Journal:
         during = [stretch for stretch in self._recent if stretch.span.start < end and stretch.span.stop > start]
         return [list(run) for stored, run in groupby(during, key=lambda stretch: stretch.stored) if not stored]
 
-    def _write(self, name: str, audio: Channels) -> str:
-        return write_audio(self._database, name, audio, RATE)
 
-
-def _order(effect: PlaceOrder, number: int, to_till: bool) -> Order:
+def _order(effect: PlaceOrder, to_till: bool) -> Order:
     basket = effect.basket
     return Order(
-        number=number,
+        number=0,
         lines=tuple(Line(line.item, line.quantity, line.options, line.price, line.without) for line in basket.lines),
         total=basket.total,
         currency=effect.currency,

@@ -1,5 +1,6 @@
 """The running kiosk: an `Engine` on its own thread, fed by the sound process and steered through `Controls`."""
 
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
@@ -8,65 +9,69 @@ from functools import partial
 from queue import SimpleQueue
 from threading import Thread
 
-import numpy as np
-
 from audition.units import Channels
 from dialogue.turn import Kitchen
 from kiosk.engine.announcer import Announcer
 from kiosk.engine.content import Content
 from kiosk.engine.core import Engine, Outlets
-from kiosk.events import Availability, Event, Levels, Notice, SiteChanged, Stopped
+from kiosk.engine.feed import Feed
+from kiosk.engine.mishaps import Mishaps
+from kiosk.events import Availability, Event, Notice, SiteChanged, Sleep, Stopped
 from kiosk.microphones import Stream
-from kiosk.output import warn
 from kiosk.sound.link import SoundLink
-from kiosk.sound.messages import Block, Clear, Clip, Pause, Play, Ready
+from kiosk.sound.messages import SILENT, Block, Clear, Clip, Pause, Play, Ready
+from kiosk.supervision.sleep import Bedtime
+from kiosk.supervision.supervisor import Supervisor
 from kiosk.voice.voice import Voice, sentences
 from kiosk.webhook import Courier
 from logs_db.board import Board
-from logs_db.database import Database
 from logs_db.errors import LogError
 from logs_db.records import Input
 
-# All in blocks of 20 ms.
-MOST_BACKLOG = 1000
-MOST_UNSETTLED = 50
-BLOCKS_A_LEVEL = 2
-BLOCKS_AN_IDLE_LEVEL = 5
-BLOCKS_A_BOARD_POLL = 25
+MOST_UNSETTLED = 50  # jobs, most of which are blocks of 20 ms
+MOST_JOBS = 2000
+TICK_SECONDS = 1
+BOARD_SECONDS = 1
+DEAF = "I cannot hear just now. Please type or tap."
+MUTE = "I cannot speak just now. Please read my answers."
 
 
 @dataclass(frozen=True)
 class Parts:
-    database: Database
+    supervisor: Supervisor
     sound: SoundLink
     voice: Voice
     announcer: Announcer
     logged: Callable[[Input], None]
+    changed: Callable[[Sleep, bool], None]  # told whether it sleeps, and whether a microphone is open
     recording: Iterator[Channels] | None = None  # heard instead of the microphone, a block at a time
 
 
 class LiveKiosk:
-    def __init__(self, content: Content, stream: Stream, parts: Parts) -> None:
+    def __init__(self, content: Content, new_stream: Callable[[], Stream], parts: Parts) -> None:
         self._parts = parts
-        self._emit = parts.announcer.emit
-        self._board = Board(parts.database)
-        self._courier = Courier(parts.database, content.site.settings.webhook, warn)
-        outlets = Outlets(parts.database, self, self._emit, self._logged, self._not_logged)
-        self._engine = Engine(content, stream, outlets)
+        self._emit, self._faults, keeper = parts.announcer.emit, parts.supervisor.faults, parts.supervisor.keeper
+        self._board = Board(keeper.database)
+        self._courier = Courier(keeper.database, content.site.settings.webhook, partial(self._faults.note, "delivery"))
+        self._mishaps = Mishaps(self._faults, self._emit)
+        self._engine = Engine(content, new_stream(), Outlets(keeper, self, self._emit, self._logged, self._failed))
+        self._feed = Feed(self._engine, new_stream, parts.supervisor, self._mishaps, self._emit)
+        self._feed.recording = parts.recording
+        self._bedtime = Bedtime()
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread = Thread(target=self._work, name="engine", daemon=True)
-        self._recording = parts.recording
-        self._blocks = 0
-        self._dropping = False
-        self._leaving = False
-        self._failure: Exception | None = None
+        self._devices = Ready(None, None)
+        self._next_tick = 0.0
+        self._state: tuple[Sleep, bool] | None = None
+        self._leaving = self._paused = self._stumbled = False
         self._emit(SiteChanged(content.site))
         self.subscribe(self._follow_site)
 
     def start(self, ready: Ready) -> None:
-        self._sound_ready(ready)
+        self._devices_changed(ready)
         self._thread.start()
-        self._parts.sound.start(ready, self._deliver)
+        self._parts.sound.start(self._deliver)
+        self._parts.supervisor.chores.every(BOARD_SECONDS, "reading the order board", self._read_board)
 
     def stop(self) -> None:
         """Safe in a signal handler."""
@@ -77,10 +82,13 @@ class LiveKiosk:
         self._jobs.put(partial(setattr, self, "_leaving", True))
 
     def wait(self) -> None:
-        """Until the engine has ended. Raises whatever ended it."""
+        """Until the engine has ended."""
         self._thread.join()
-        if self._failure:
-            raise self._failure
+
+    def wait_for_room(self) -> None:
+        """For a source of typed lines that can wait, such as a file."""
+        while self._jobs.qsize() > MOST_UNSETTLED:
+            time.sleep(0.01)
 
     def use(self, content: Content) -> None:
         self._jobs.put(partial(self._engine.use, content))
@@ -92,19 +100,31 @@ class LiveKiosk:
 
     def type_text(self, text: str) -> None:
         if text.strip():
-            self._jobs.put(partial(self._engine.enter, text.strip(), "typed"))
+            self._by_hand(partial(self._engine.enter, text.strip(), "typed"))
 
     def tap(self, text: str, talker: int = 0) -> None:
-        self._jobs.put(partial(self._engine.enter, text, "tap", talker))
+        self._by_hand(partial(self._engine.enter, text, "tap", talker))
 
     def touch(self) -> None:
-        self._jobs.put(self._engine.touch)
+        self._by_hand(self._engine.touch)
 
     def hold_to_talk(self, held: bool) -> None:
-        self._jobs.put(partial(self._engine.hold_to_talk, held))
+        self._by_hand(partial(self._engine.hold_to_talk, held))
 
     def end_visit(self) -> None:
         self._jobs.put(self._engine.end_visit)
+
+    def pause(self, paused: bool) -> None:
+        self._paused = paused
+        self._jobs.put(self._tick)
+
+    def _by_hand(self, job: Callable[[], None]) -> None:
+        if self._jobs.qsize() >= MOST_JOBS:
+            self._faults.note("overload", "The kiosk fell behind, and dropped something typed or tapped.")
+            return
+        self._bedtime.rouse()
+        self._jobs.put(self._wake)
+        self._jobs.put(job)
 
     # Loudspeaker
 
@@ -117,77 +137,96 @@ class LiveKiosk:
     def send(self, command: Play | Pause | Clear) -> None:
         self._parts.sound.send(command)
 
+    # On other threads
+
+    def _deliver(self, message: Block | Ready) -> None:
+        if isinstance(message, Ready):
+            self._jobs.put(partial(self._devices_changed, message))
+        elif self._feed.backlog.admit(len(message.playback)):
+            self._jobs.put(partial(self._feed.take, message))
+
+    def _read_board(self) -> None:
+        with suppress(LogError):  # the keeper reports it
+            self._engine.kitchen = kitchen = Kitchen(self._board.sold_out(), self._board.paused())
+            self._emit(Availability(kitchen.sold_out, kitchen.paused))
+
     # On the engine's thread
 
     def _work(self) -> None:
         try:
             self._run_jobs()
-            if self._recording or not self._parts.recording:  # a recording that has ended was finished then
-                self._engine.finish()
-        except Exception as error:
-            self._failure = error
-        self._courier.close()
-        self._emit(Stopped())
+            self._guarded(self._feed.finish)
+        finally:
+            self._courier.close()
+            self._emit(Stopped())
 
     def _run_jobs(self) -> None:
         unsettled = 0
         while job := self._jobs.get():
-            job()
+            self._guarded(job)
             unsettled += 1
             # Sound that queued up during recognition comes first: the visitor may have gone on talking.
             if self._jobs.empty() or unsettled >= MOST_UNSETTLED:
                 unsettled = 0
-                self._engine.settle()
-                if self._leaving and not (self._recording or self._engine.busy) and self._jobs.empty():
+                self._guarded(self._settle)
+                if self._leaving and not (self._feed.recording or self._engine.busy) and self._jobs.empty():
                     return
 
-    def _deliver(self, message: Block | Ready) -> None:
-        """The one method that runs on the sound link's thread."""
-        if isinstance(message, Ready):
-            self._jobs.put(partial(self._sound_ready, message))
+    def _guarded(self, job: Callable[[], None]) -> None:
+        try:
+            job()
+        except Exception as error:
+            self._failed(error)
+            with suppress(Exception):
+                self._engine.mouth.cancel(lambda _: True)  # the reply itself may be what fails, at every block
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, LogError):  # the keeper has reported it
             return
-        behind = self._jobs.qsize() > (MOST_BACKLOG // 2 if self._dropping else MOST_BACKLOG)
-        if behind and not self._dropping:
-            warn("hearing has fallen 20 s behind, so sound is dropped until it has caught up")
-        self._dropping = behind
-        if not behind:
-            self._jobs.put(partial(self._hear, message))
+        self._stumbled = True
+        self._mishaps.failed("dialogue", error)
 
-    def _hear(self, block: Block) -> None:
-        captured = block.captured
-        self._engine.mouth.played_up_to(block.finished)
-        if captured is not None:
-            self._engine.hear(captured, block.playback)
-        elif self._recording and (captured := next(self._recording, None)) is not None:
-            self._engine.hear(captured)
-        else:
-            if self._recording:
-                self._recording = None
-                self._engine.finish()
-            self._engine.pass_time(len(block.playback), [])
-        if self._blocks % (BLOCKS_A_LEVEL if self._engine.busy else BLOCKS_AN_IDLE_LEVEL) == 0:
-            microphone = 0.0 if captured is None else _meter(captured, -60, -15)
-            self._emit(Levels(microphone, _meter(block.playback, -40, -14)))
-        if self._blocks % BLOCKS_A_BOARD_POLL == 0:
-            with suppress(LogError):  # the next commit reports it
-                self._engine.kitchen = kitchen = Kitchen(self._board.sold_out(), self._board.paused())
-                self._emit(Availability(kitchen.sold_out, kitchen.paused))
-        self._blocks += 1
+    def _settle(self) -> None:
+        if self._stumbled and self._mishaps.keeps_failing("dialogue"):
+            self._engine.end_visit()  # the next visitor must not inherit whatever it is
+        self._stumbled = False
+        self._engine.settle()
+        if time.monotonic() >= self._next_tick:
+            self._tick()
 
-    def _sound_ready(self, ready: Ready) -> None:
-        self._engine.mouth.forget_playback()
-        deaf, mute = ready.microphone_problem, ready.speaker_problem
-        self._emit(Notice("microphone", deaf and f"I cannot hear: {deaf}. Please type or tap."))
-        self._emit(Notice("loudspeaker", mute and f"I cannot speak: {mute}. Please read my answers."))
+    def _wake(self) -> None:
+        if self._bedtime.state.asleep:
+            self._tick()
+
+    def _tick(self) -> None:
+        self._next_tick = time.monotonic() + TICK_SECONDS
+        in_use = self._engine.in_visit or self._parts.recording is not None
+        sleep = self._bedtime.update(self._engine.content.site, in_use)
+        self._feed.resting = resting = sleep.asleep or self._paused
+        self._parts.sound.rest(resting)
+        self._emit(sleep)
+        if self._state != (state := (sleep, self._devices.microphone_problem in (None, SILENT))):
+            self._state = state
+            self._parts.changed(*state)
+        self._mishaps.tick()
+        mute = self._parts.voice.problem
+        self._faults.set("voice", mute and f"The kiosk cannot speak: {mute}.")
+        self._emit(Notice("microphone", DEAF if self._devices.microphone_problem and not resting else None))
+        self._emit(Notice("loudspeaker", MUTE if (mute or self._devices.speaker_problem) and not resting else None))
+
+    def _devices_changed(self, devices: Ready) -> None:
+        self._devices, deaf, mute = devices, devices.microphone_problem, devices.speaker_problem
+        self._faults.set("microphone", deaf and f"The kiosk cannot hear: {deaf}.")
+        self._faults.set("loudspeaker", mute and f"The kiosk cannot speak: {mute}.")
+        self._tick()
 
     def _logged(self, entry: Input) -> None:
-        self._emit(Notice("log", None))
+        if entry.hypotheses:
+            self._mishaps.worked("hearing")
+        if entry.accepted:
+            self._mishaps.worked("dialogue")
         self._courier.wake()
         self._parts.logged(entry)
-
-    def _not_logged(self, error: LogError) -> None:
-        warn(str(error))
-        self._emit(Notice("log", "I cannot take orders or questions just now. Please ask the staff."))
 
     def _follow_site(self, event: Event) -> None:
         if isinstance(event, SiteChanged):
@@ -195,9 +234,3 @@ class LiveKiosk:
             self._parts.voice.render_ahead(self._engine.content.dialogue.stock_speech)
             self._courier.url = event.site.settings.webhook
             self._courier.wake()
-
-
-def _meter(sound: Channels, empty: float, full: float) -> float:
-    """From 0 to 1, between two levels in decibels."""
-    level = 10 * np.log10(np.mean(np.square(sound)) + 1e-12)
-    return round(min(max(float(level - empty) / (full - empty), 0.0), 1.0), 2)

@@ -58,6 +58,10 @@ class Mouth:
     def current(self) -> Utterance | None:
         return self._queue[0] if self._queue else None
 
+    @property
+    def waiting(self) -> int:
+        return len(self._queue[1:])
+
     def owes_reply(self, talker: int) -> bool:
         """Whether a reply to this talker still waits behind another's."""
         return any(utterance.talker == talker for utterance in self._queue[1:])
@@ -80,11 +84,6 @@ class Mouth:
 
     def played_up_to(self, number: int) -> None:
         self._finished = max(self._finished, number)
-
-    def forget_playback(self) -> None:
-        """The sound process was started again, and has lost what it held."""
-        self._finished = self._sent
-        self.loudspeaker.send(Pause(self._paused))
 
     def advance(self) -> None:
         """Send each sentence on as soon as it is ready."""

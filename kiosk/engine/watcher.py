@@ -6,12 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
 
-from audition.errors import AuditionError
-from dialogue.errors import SiteError
 from kiosk.engine.content import Content
-from kiosk.errors import KioskError
 from kiosk.output import warn
 from kiosk.paths import models_folder
+from kiosk.supervision.chores import explain
 from logs_db.board import Board
 from logs_db.errors import LogError
 
@@ -58,8 +56,8 @@ class SiteWatcher:
             self._built, problem = seen, None
             try:
                 deliver(build())
-            except (SiteError, AuditionError, KioskError) as error:
-                problem = f"The last {change} is not in use. {error}"
+            except Exception as error:
+                problem = f"The last {change} is not in use. {explain(error)}"
                 warn(problem)
             with suppress(LogError):  # the engine reports a log that cannot be written
                 if self._alert:

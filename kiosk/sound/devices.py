@@ -1,5 +1,6 @@
 """Sound devices, by name: their numbers change whenever one is plugged in."""
 
+import sys
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,6 +14,13 @@ class Device:
     name: str
     rate: int
     channels: int
+
+
+def rescan() -> None:
+    """PortAudio looks for devices only as it starts, and sounddevice has no public way to start it again."""
+    if sounddevice := sys.modules.get("sounddevice"):
+        sounddevice._terminate()
+        sounddevice._initialize()
 
 
 def find_device(name: str | None, kind: Literal["input", "output"]) -> Device:

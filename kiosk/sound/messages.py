@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from audition.units import Channels, Signal
 
+SILENT = "the microphone delivers only silence; is it muted?"
+
 
 @dataclass(frozen=True)
 class Devices:
@@ -13,11 +15,20 @@ class Devices:
     speaker: str | None = None
     channels: int = 1  # to capture; 0 leaves the microphone alone
     plays: bool = True
+    gain: float = 1.0  # factors on what is captured and on what is played
+    volume: float = 1.0
+
+
+@dataclass(frozen=True)
+class Look:
+    """Try these devices, and close them again."""
+
+    devices: Devices
 
 
 @dataclass(frozen=True)
 class Ready:
-    """The first message of the sound process: why each device could not be opened, if it could not."""
+    """The answer to `Devices` or `Look`: why each device does not work, if it does not."""
 
     microphone_problem: str | None
     speaker_problem: str | None
@@ -30,11 +41,6 @@ class Block:
     captured: Channels | None
     playback: Signal  # what was handed to the loudspeaker meanwhile
     finished: int  # the number of the last clip that has been played to its end
-
-
-@dataclass(frozen=True)
-class Start:
-    pass
 
 
 @dataclass(frozen=True)
@@ -59,3 +65,8 @@ class Pause:
 @dataclass(frozen=True)
 class Clear:
     pass
+
+
+@dataclass(frozen=True)
+class Start:
+    commands: tuple[Play | Pause, ...]  # that an earlier process had not finished with

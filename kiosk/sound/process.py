@@ -2,9 +2,10 @@
 
 import os
 import time
+from contextlib import closing
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from threading import Timer
+from threading import Thread
 from typing import Any, Literal
 
 import numpy as np
@@ -12,40 +13,41 @@ import numpy as np
 from audition.units import FRAME_RATE, HOP, RATE, Channels
 from kiosk.errors import KioskError
 from kiosk.sound.clock import SILENCE, FrameResampler, Pairing
-from kiosk.sound.devices import find_device
-from kiosk.sound.messages import Block, Clear, Devices, Pause, Play, Ready
+from kiosk.sound.devices import find_device, rescan
+from kiosk.sound.messages import SILENT, Block, Clear, Clip, Devices, Look, Pause, Play, Ready, Start
 from kiosk.sound.player import Player
 
 FRAMES_A_BLOCK = 2
-STALL_SECONDS = 4
+STALL_SECONDS = 3
+TRIAL_SECONDS = 2  # for a device to deliver anything
+TRIAL_BLOCKS = 5
 SETTLING_SECONDS = 0.4  # nothing is played until the two streams are in step
 INPUT_LATENCY = 0.1  # seconds of buffer: sound is delivered block by block however long this is
 OUTPUT_LATENCY = 0.04
 
 
-def serve(pipe: Connection, devices: Devices) -> None:
-    sound = _Sound(devices)
-    pipe.send(Ready(sound.problems.get("input"), sound.problems.get("output")))
-    pipe.recv()  # Start
+def serve(pipe: Connection) -> None:
+    """Answers any number of `Look`s, then opens the `Devices` and serves them from `Start` until one of them stalls."""
+    while isinstance(request := pipe.recv(), Look):
+        with closing(_Sound(request.devices)) as tried:
+            pipe.send(tried.trial())
+    sound = _Sound(request)
+    pipe.send(sound.ready)
+    start = pipe.recv()
     sound.start()
-    obeying = Timer(SETTLING_SECONDS, _obey, (pipe, sound.player))
-    obeying.daemon = True
-    obeying.start()
+    Thread(target=_obey, args=(pipe, sound, start), daemon=True).start()
     while not sound.speaker_stalled():
         for block in sound.next_blocks():
             pipe.send(block)
 
 
-def _obey(pipe: Connection, player: Player) -> None:
+def _obey(pipe: Connection, sound: "_Sound", start: Start) -> None:
     try:
+        time.sleep(SETTLING_SECONDS)
+        for command in start.commands:
+            sound.obey(command)
         while True:
-            match pipe.recv():
-                case Play(number, clip):
-                    player.play(number, clip)
-                case Pause(paused):
-                    player.paused = paused
-                case Clear():
-                    player.clear()
+            sound.obey(pipe.recv())
     finally:
         os._exit(0)  # the kiosk has ended
 
@@ -54,7 +56,9 @@ class _Sound:
     """Both streams stay open. A timer stands in for a device that is missing, so that the clock still runs."""
 
     def __init__(self, devices: Devices) -> None:
-        self.problems: dict[str, str] = {}
+        rescan()
+        self._problems: dict[str, str] = {}
+        self._gain, self._volume = devices.gain, devices.volume
         self._input = self._open("input", devices.microphone, devices.channels) if devices.channels else None
         self._output = self._open("output", devices.speaker, 1) if devices.plays else None
         self.player = Player(round(self._output.samplerate) if self._output else RATE)
@@ -68,6 +72,41 @@ class _Sound:
         for stream in filter(None, (self._output, self._input)):
             stream.start()
         self._due = time.monotonic()
+
+    @property
+    def ready(self) -> Ready:
+        return Ready(self._problems.get("input"), self._problems.get("output"))
+
+    def trial(self) -> Ready:
+        """A device may open and yet deliver nothing, or only zeros."""
+        self._unplayed = 1
+        self.start()
+        deadline = time.monotonic() + TRIAL_SECONDS
+        while any(waiting := self._waiting()) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        if waiting[0]:
+            self._problems["input"] = "the microphone delivers nothing"
+        elif self._input and not any(self._arrivals.get().any() for _ in range(TRIAL_BLOCKS)):
+            self._problems["input"] = SILENT
+        if waiting[1]:
+            self._problems["output"] = "the loudspeaker takes nothing"
+        return self.ready
+
+    def close(self) -> None:
+        for stream in filter(None, (self._output, self._input)):
+            stream.close()
+
+    def obey(self, command: Play | Pause | Clear) -> None:
+        match command:
+            case Play(number, clip):
+                self.player.play(number, Clip(clip.signal * self._volume, clip.rate))
+            case Pause(paused):
+                self.player.paused = paused
+            case Clear():
+                self.player.clear()
+
+    def _waiting(self) -> tuple[bool, bool]:
+        return bool(self._input and self._arrivals.qsize() < TRIAL_BLOCKS), bool(self._output and self._unplayed)
 
     def speaker_stalled(self) -> bool:
         return self._output is not None and self._unplayed > STALL_SECONDS * FRAME_RATE / FRAMES_A_BLOCK
@@ -91,7 +130,7 @@ class _Sound:
         return blocks
 
     def _capture(self, block: Channels, *_: object) -> None:
-        self._arrivals.put(block.copy())
+        self._arrivals.put(block * self._gain)
 
     def _play(self, out: Channels, *_: object) -> None:
         self._unplayed = 0
@@ -102,12 +141,12 @@ class _Sound:
         try:
             device = find_device(name, kind)
         except KioskError as error:
-            self.problems[kind] = str(error)
+            self._problems[kind] = str(error)
             return None
         import sounddevice
 
         if device.channels < channels:
-            self.problems[kind] = f'"{device.name}" has {device.channels} channels, but the array has {channels}'
+            self._problems[kind] = f'"{device.name}" has {device.channels} channels, but the array has {channels}'
             return None
         frame = device.rate // FRAME_RATE
         common = {"device": device.index, "samplerate": device.rate, "channels": channels, "dtype": "float32"}
@@ -117,5 +156,5 @@ class _Sound:
             block = frame * FRAMES_A_BLOCK
             return sounddevice.InputStream(blocksize=block, latency=INPUT_LATENCY, callback=self._capture, **common)
         except sounddevice.PortAudioError as error:
-            self.problems[kind] = f'"{device.name}" cannot be opened: {error.args[0]}'
+            self._problems[kind] = f'"{device.name}" cannot be opened: {error.args[0]}'
             return None

@@ -3,13 +3,19 @@
 from collections.abc import Callable
 from threading import Event, Thread
 
+from audition.errors import AuditionError
+from dialogue.errors import SiteError
 from kiosk.errors import KioskError
 from logs_db.errors import LogError
 
 
 def explain(error: Exception) -> str:
     """Our own errors name their cause; others need their kind."""
-    return str(error) if isinstance(error, KioskError | LogError) else f"{type(error).__name__}: {error}"
+    return (
+        str(error)
+        if isinstance(error, AuditionError | KioskError | LogError | SiteError)
+        else f"{type(error).__name__}: {error}"
+    )
 
 
 class Chores:

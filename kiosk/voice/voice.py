@@ -1,8 +1,10 @@
 """The engine's end of the voice's process."""
 
 import re
+import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
@@ -16,7 +18,10 @@ from kiosk.worker import Worker
 
 DEFAULT_VOICE = "pyttsx3"
 LOADING_SECONDS = 600  # a download included
-SENTENCE_SECONDS = 10
+DEFAULT_LOADING_SECONDS = 20
+SENTENCE_SECONDS = 4
+LETTERS_A_SECOND = 30  # on top of that
+RETRY_SECONDS = 5  # before a voice that would not load is tried again
 MOST_AHEAD = 400  # sentences
 
 
@@ -44,6 +49,8 @@ class Voice:
         self._worker: Worker | None = None
         self._loaded: str | None = None
         self._closed = False
+        self._tried_at = 0.0
+        self.problem: str | None = None  # why there is no voice at all
         Thread(target=self._work, name="voice", daemon=True).start()
 
     def use(self, site: Site) -> None:
@@ -72,18 +79,27 @@ class Voice:
         self._unload()
 
     def _work(self) -> None:
-        self._load()
+        with suppress(OSError):
+            self._load()
         while (request := self._requests.get()) and not self._closed:
             if request.clip.set_running_or_notify_cancel():
-                request.clip.set_result(self._attempt(request) or self._attempt(request))
+                request.clip.set_result(self._render(request))
+
+    def _render(self, request: _Request) -> Clip | None:
+        try:
+            return self._attempt(request) or self._attempt(request)
+        except OSError as error:  # no memory or no descriptors for a process
+            self._report(f"the voice cannot be started: {error}")
+            return None
 
     def _attempt(self, request: _Request) -> Clip | None:
-        if self._loaded != self._name and not self._closed:
+        retry = not (self._worker or request.rank[0]) and time.monotonic() - self._tried_at > RETRY_SECONDS
+        if (self._loaded != self._name or retry) and not self._closed:
             self._load()
         if not (worker := self._worker):
             return None
         worker.send((request.sentence, request.speed))
-        answer = worker.receive(SENTENCE_SECONDS)
+        answer = worker.receive(SENTENCE_SECONDS + len(request.sentence) / LETTERS_A_SECOND)
         if isinstance(answer, Clip):
             return answer
         self._unload()
@@ -96,13 +112,14 @@ class Voice:
         wanted = self._name
         for name in dict.fromkeys((wanted, DEFAULT_VOICE)):
             self._worker = worker = Worker(serve, name, self._cache)
-            problem = worker.receive(LOADING_SECONDS)
+            problem = worker.receive(DEFAULT_LOADING_SECONDS if name == DEFAULT_VOICE else LOADING_SECONDS)
             if problem == "" or self._closed:
                 break
             self._unload()
             instead = "replies are only shown" if name == DEFAULT_VOICE else f"{DEFAULT_VOICE} speaks instead"
             self._report(f'the voice "{name}" cannot be used, so {instead}: {problem or "it did not start"}')
-        self._loaded = wanted
+        self._loaded, self._tried_at = wanted, time.monotonic()
+        self.problem = None if self._worker else problem or "the voice did not start"
 
     def _unload(self) -> None:
         worker, self._worker, self._loaded = self._worker, None, None

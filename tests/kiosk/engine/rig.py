@@ -12,6 +12,8 @@ from kiosk.engine.content import Content
 from kiosk.engine.core import Engine, Outlets
 from kiosk.microphones import resolve
 from kiosk.sound.messages import Clear, Clip, Pause, Play
+from kiosk.supervision.faults import Faults
+from kiosk.supervision.keeper import Keeper
 from logs_db.board import Board
 from logs_db.database import Database
 from logs_db.records import new_id
@@ -97,11 +99,13 @@ class Rig:
         self.site = write_site(folder / "site", settings)
         self.database = Database(folder / "data")
         self.board = Board(self.database)
+        self.faults = Faults(self.database.kiosk_id, [], lambda _: None)
+        self.keeper = Keeper(self.database, True, self.faults, lambda _: None)
         self.events, self.rows, self.errors = [], [], []
         content = content_of(self.site)
         microphones = resolve(None, content.site)
         self.channels = microphones.channel_count
-        outlets = Outlets(self.database, self.speaker, self.events.append, self.rows.append, self.errors.append)
+        outlets = Outlets(self.keeper, self.speaker, self.events.append, self.rows.append, self.errors.append)
         self.engine = Engine(content, microphones.stream(origin, None, folder), outlets)
         self.wait(1)
 

@@ -10,7 +10,8 @@ from audition.heard import Rejection
 from dialogue.turn import Kitchen
 from kiosk.events import Replied, VisitEnded
 from logs_db.audio import read_capture
-from logs_db.inputs import read_inputs
+from logs_db.database import write_lock
+from logs_db.inputs import find_input, read_inputs
 from logs_db.orders import undelivered
 from tests.kiosk.engine.rig import Rig
 
@@ -47,17 +48,17 @@ def test_what_the_staff_have_taken_off_sale_is_refused(rig):
     assert "sold out" in rig.say("a latte").reply
 
 
-def test_an_order_that_cannot_be_stored_is_not_announced_or_lost(rig):
+def test_an_order_that_cannot_be_stored_is_not_announced_or_lost(rig, monkeypatch):
+    monkeypatch.setattr("kiosk.supervision.keeper.URGENT_WAIT", 0.05)
     rig.say("a latte")
     rig.say("that's all")
     rig.hear_out()
-    audio = rig.database.folder / "audio"
-    audio.rename(audio.with_name("away"))
-    audio.write_text("in the way")
-    rig.say("yes")
-    apology = rig.engine.content.dialogue.hint("not stored").speech
-    assert (len(rig.errors), rig.hear_out(), rig.board.orders()) == (1, [apology], [])
-    audio.unlink()
+    with write_lock(rig.database.folder):
+        yes = rig.say("yes")
+    apology = rig.engine.content.dialogue.hint("not stored")
+    assert (len(rig.errors), rig.hear_out(), rig.board.orders()) == (1, [apology.speech], [])
+    rig.keeper.catch_up()
+    assert find_input(rig.database, yes.id).reply == apology.text
     rig.say("yes")
     assert len(rig.board.orders()) == 1
 
