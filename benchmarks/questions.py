@@ -85,18 +85,27 @@ def overheard(corpus, by_words):
         report(f"overheard.{name}.replied", 100 * np.mean([bool(reply.text) for reply in replies]))
 
 
+def made_up_site(corpus, folder, source, answers, items):
+    """Writes the settings and the menu, from the words of one set of questions. Gives the questions, the items' names
+    and the rows of answers.csv, ten an answer."""
+    rng = random.Random(0)
+    asked = [row["question"] for row in table(corpus / f"questions/{source}.csv")]
+    words = sorted({word for text in asked for word in text.lower().split() if word.isalpha() and len(word) > 4})
+    names = [
+        f"{words[2 * n % len(words)]} {words[(2 * n + 1 + 2 * n // len(words)) % len(words)]}" for n in range(items)
+    ]
+    rows = [(f"a{n}", f"{rng.choice(asked)} {words[n % len(words)]}", f"Answer {n}.") for n in [*range(answers)] * 10]
+    shutil.copyfile(corpus / f"sites/{source}/site.toml", folder / "site.toml")
+    options = [tuple(row.values()) for row in table(corpus / "sites/barista/menu.csv") if row["group"] != "item"]
+    write_table(folder / "menu.csv", [("group", "name", "price"), *(("item", name, "1") for name in names), *options])
+    return asked, names, rows
+
+
 def large(corpus, by_words):
     """2,000 answers of ten questions, and 500 items. Times are CPU time, without Python's own start."""
-    rng = random.Random(0)
-    asked = [row["question"] for row in table(corpus / "questions/clinc.csv")]
-    words = sorted({word for text in asked for word in text.split() if word.isalpha() and len(word) > 4})
-    items = [" ".join(words[index : index + 2]) for index in range(0, 1000, 2)]
-    rows = [(f"a{n}", f"{rng.choice(asked)} {words[n % len(words)]}", f"Answer {n}.") for n in list(range(2000)) * 10]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        shutil.copyfile(corpus / "sites/clinc/site.toml", folder / "site.toml")
-        options = [tuple(row.values()) for row in table(corpus / "sites/barista/menu.csv") if row["group"] != "item"]
-        write_table(folder / "menu.csv", [("group", "name", "price"), *(("item", i, "1") for i in items), *options])
+        asked, items, rows = made_up_site(corpus, folder, "clinc", 2000, 500)
 
         def timed(name):
             write_table(folder / "answers.csv", [("id", "question", "answer"), *rows])

@@ -27,9 +27,8 @@ def main():
     listed = "\n".join(f"{name}: {suite.__doc__}" for name, suite in suites.items())
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"by default, all of\n{listed}")
     parser.add_argument("-n", type=int, default=30, help="recordings a condition or class")
-    parser.add_argument(
-        "--stacks", nargs="+", choices=("ours", "ours-piper", *STACKS), help="in place of a suite's own"
-    )
+    stacks = ("ours", "ours-piper", *STACKS)
+    parser.add_argument("--stacks", nargs="+", choices=stacks, default=stacks, help="only these")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="leave the scenes and the results in this folder")
     options = parser.parse_args()

@@ -112,7 +112,7 @@ def latency(studio, stacks):
     for number, row in enumerate(rows):
         scene = studio.mix(rng, [(0.5, at_level(studio.audio(row), SPEECH_DB))], SPEECH_DB - 35)
         files.append(studio.save(f"live_{number}", scene))
-    for name in stacks or ("ours", "ours-piper", "moonshine", "whisper", "sphinx"):
+    for name in stacks:
         if name == "ours-piper" and not find_spec("piper"):
             print('ours-piper is left out: it needs `pip install -e ".[piper]"`', file=sys.stderr)
             continue

@@ -16,7 +16,7 @@ def _side_by_side(suite, studio, stacks):
     """`cpu` is seconds per second of audio with the start included; `start_cpu_s` is that start, on 1 s of silence."""
     scenes = {condition: order_scenes(studio, condition) for condition in CONDITIONS}
     silence = studio.save("silence", np.zeros(RATE))
-    for name in (name for name in stacks if name != "ours-piper"):  # no voice speaks here
+    for name in stacks:
         own = studio if name == "ours" else replace(studio, program=stack_program(name))
         site = ("--site", coffee_shop(studio))
         for _ in range(2):  # the first fills the caches
@@ -30,9 +30,10 @@ def _side_by_side(suite, studio, stacks):
 
 def orders(studio, stacks):
     """Orders right and processor time, clean and at 6 dB SNR, against the Whisper and Moonshine stacks."""
-    _side_by_side("orders", studio, stacks or ("ours", "whisper", "moonshine"))
+    _side_by_side("orders", studio, [name for name in ("ours", "whisper", "moonshine") if name in stacks])
 
 
 def first_pass(studio, stacks):
     """The same for `--recognizer mft`, against pocketsphinx."""
-    _side_by_side("first_pass", replace(studio, recognizer="mft"), stacks or ("ours", "sphinx"))
+    chosen = [name for name in ("ours", "sphinx") if name in stacks]
+    _side_by_side("first_pass", replace(studio, recognizer="mft"), chosen)
