@@ -32,7 +32,8 @@ _SILENT = 1e-5
 
 class EchoCanceller:
     def __init__(self, microphones: int) -> None:
-        self._heard = np.zeros((_HISTORY, microphones), np.float32)
+        self._heard = np.zeros((LAG, microphones), np.float32)
+        self._first = np.zeros(_HISTORY, np.float32)  # of the microphones, from which the delay is found
         self._played = np.zeros(_HISTORY, np.float32)
         self._references = np.zeros((_LONGEST_DELAY + _TAPS, _BINS), complex)  # oldest first
         self._overlap = np.zeros((LAG, microphones))
@@ -52,28 +53,29 @@ class EchoCanceller:
     def push(self, microphones: Channels, playback: Signal) -> tuple[Channels, NDArray[np.bool_]]:
         """For whole hops: the cleaned samples, LAG late, and for each of their hops whether only echo is left in it."""
         heard, played = np.vstack([self._heard, microphones]), np.concatenate([self._played, playback])
-        self._heard, self._played = heard[-_HISTORY:], played[-_HISTORY:]
+        first = np.concatenate([self._first, microphones[:, 0]])
+        self._heard, self._first, self._played = heard[-LAG:], first[-_HISTORY:], played[-_HISTORY:]
         echo = np.vstack([self._overlap, np.zeros(microphones.shape)])
         for start in range(0, len(playback), HOP):
             end = _HISTORY + start + HOP
             self._silent_frames = 0 if np.abs(played[end - _WINDOW : end]).max() > _SILENT else self._silent_frames + 1
             only_echo = False
             if self._silent_frames < _LONGEST_DELAY + _TAPS:
-                estimate, only_echo = self._step(heard[end - _HISTORY : end], played[end - _HISTORY : end])
+                self._frames += 1
+                if self._frames % (20 if self._frames < 200 else 100) == 0:
+                    self._follow_delay(first[:end], played[end - _HISTORY : end])
+                estimate, only_echo = self._step(heard[start : start + _WINDOW], played[end - _WINDOW : end])
                 echo[start : start + _WINDOW] += estimate
             self._flags.append(only_echo)
         self._overlap, hops = echo[-LAG:], len(playback) // HOP
         flags, self._flags = np.array(self._flags[:hops], bool), self._flags[hops:]
-        return (heard[_HISTORY - LAG : -LAG] - echo[:-LAG]).astype(np.float32), flags
+        return (heard[:-LAG] - echo[:-LAG]).astype(np.float32), flags
 
     def _step(self, heard: Channels, played: Signal) -> tuple[Channels, bool]:
-        self._frames += 1
-        if self._frames % (20 if self._frames < 200 else 100) == 0:
-            self._follow_delay(heard[:, 0], played)
         self._references[:-1] = self._references[1:]
-        self._references[-1] = rfft(played[-_WINDOW:] * _ANALYSIS)
+        self._references[-1] = rfft(played * _ANALYSIS)
         recent = self._references[::-1][self._delay : self._delay + _TAPS]
-        spectra = rfft(heard[-_WINDOW:].T * _ANALYSIS)
+        spectra = rfft(heard.T * _ANALYSIS)
         left = np.stack([spectra.real, spectra.imag], axis=1)
         doubt = _kalman_step(
             np.stack([recent.real, recent.imag], 1), left, self._taps, self._covariance, self._unexplained

@@ -19,9 +19,10 @@ from audition.array.gomez.dereverberator import Dereverberator
 from audition.array.gomez.room_model import CANDIDATE_METRES, Spot
 from audition.array.music import FRAMING
 from audition.array.online_separation import Method, OnlineSeparation
+from audition.array.planes import to_complex, to_planes
 from audition.array.settings import ArraySettings
 from audition.array.sweep import impulse_responses, sweep
-from audition.array.wpe import dereverberate
+from audition.array.wpe import Wpe
 from audition.features.masks import MaskSettings
 from audition.models import load_models
 from benchmarks.array_scenes import image, open_studio, parser
@@ -64,7 +65,8 @@ def calibrated(studio, rt60):
 
 def blind(samples):
     """WPE on every microphone, fitted to the whole scene."""
-    dry = dereverberate(FRAMING.analyse(np.pad(samples, ((0, FRAMING.size), (0, 0)))), taps=8, delay=4)
+    wet = to_planes(FRAMING.analyse(np.pad(samples, ((0, FRAMING.size), (0, 0)))).mT)
+    dry = to_complex(Wpe(wet.shape[1], wet.shape[3], taps=8, delay=4).push(wet)).mT
     return np.stack([FRAMING.synthesise(channel.T)[: len(samples)] for channel in dry.T], axis=1)
 
 

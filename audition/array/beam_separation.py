@@ -1,7 +1,7 @@
 """The default pipeline: votes, tracker, cACGMM and MVDR, with WPE once an input is complete.
 
-Beams are fitted afresh to the last few seconds as people talk, and stream. `refine` fits them again to a
-whole input, so that its first word is separated as well as its last.
+Beams learn from each step as people talk, and stream. They begin afresh from the last few seconds when someone joins or
+moves, or when they have grown old. `refine` fits them to a whole input, so that its first word is as clear as its last.
 """
 
 from collections.abc import Callable
@@ -11,13 +11,13 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from audition.array.beams import FRAMING, Beams, fit_beams, separate_whole
+from audition.array.beams import FRAMING, Beams, beam_spectra
 from audition.array.geometry import Geometry
+from audition.array.hindsight import Hindsight
 from audition.array.history import History
 from audition.array.stft import Spectra, Synthesiser
 from audition.array.tracker import Track, Tracker
 from audition.array.votes import VoteLocaliser
-from audition.array.wpe import dereverberate
 from audition.talkers import TalkerBlock
 from audition.units import HOP, RATE, Channels, Degrees, Floats, Samples, Signal
 
@@ -28,10 +28,9 @@ UNCONFIRMED: Samples = 3 * RATE  # sound this long after a talker's last bearing
 FAINT = 0.2
 FAINT_SPAN: Samples = RATE // 2
 WINDOW: Samples = 4 * RATE
-REFIT_SOONEST: Samples = RATE // 4
-REFIT_LATEST: Samples = 2 * RATE // 5
-WPE_ORDER = 32  # taps times microphones
-WPE_SHORTEST: Samples = 2 * RATE  # less is too little to learn the room from
+REFIT_SOONEST: Samples = 2 * RATE // 5
+REFIT_LATEST: Samples = 4 * RATE
+LEARNING: Samples = RATE // 2  # beams learn for this long after anyone's last bearing
 
 
 @dataclass
@@ -50,14 +49,6 @@ class _Stream:
         return clear | ((clarity > FAINT) & (times - last_clear < FAINT_SPAN))
 
 
-@dataclass(frozen=True)
-class _Refined:
-    start: Samples
-    end: Samples
-    talkers: tuple[int, ...]
-    outputs: Spectra  # (frame, bin, talker)
-
-
 class BeamSeparation:
     def __init__(self, admits: Callable[[Degrees], bool], geometry: Geometry, tracker: Tracker, start: Samples) -> None:
         self._admits, self._geometry, self._tracker = admits, geometry, tracker
@@ -69,7 +60,7 @@ class BeamSeparation:
         self._ended: dict[int, Samples] = {}
         self._beams: Beams | None = None
         self._fitted = start
-        self._refined: _Refined | None = None
+        self._hindsight: Hindsight | None = None
 
     def step(self, block: Channels) -> list[TalkerBlock]:
         bearings = self._localiser.push(block, self._history.now)
@@ -98,20 +89,15 @@ class BeamSeparation:
 
     def _send(self, until: Samples, closing: bool) -> list[TalkerBlock]:
         if not self._streams:
-            self._beams = None
+            self._beams = self._hindsight = None
             return []
-        beams = self._current_beams(until)
-        unfitted = self._fitted < until and any(stream.track.heard > self._fitted for stream in self._streams.values())
-        if unfitted and len(self._streams) > 1 and not closing:
-            return []  # beams separate much better what they were fitted to, and the next fit is soon
         start = min(stream.sent for stream in self._streams.values())
-        spectra = self._history.spectra(FRAMING, start, max(until, start + FRAMING.hop))
-        outputs, clarity = beams.apply(spectra)
+        talkers, outputs, clarity = self._separate(start, max(until, start + FRAMING.hop))
         crowded = sum(until - track.heard < RATE for track in self._tracks) > self._capacity
         known = {track.talker for track in self._tracks}
         blocks = []
         for talker, stream in list(self._streams.items()):
-            frames, column = slice((stream.sent - start) // FRAMING.hop, None), beams.talkers.index(talker)
+            frames, column = slice((stream.sent - start) // FRAMING.hop, None), talkers.index(talker)
             signal = stream.synthesiser.push(outputs[frames, :, column])
             hops = stream.sounding(clarity[frames, column]).repeat(FRAMING.hop // HOP)
             silence = until - max(stream.sounded, stream.track.heard)
@@ -124,18 +110,25 @@ class BeamSeparation:
                 self._ended[talker] = self._streams.pop(talker).sent
         return blocks
 
-    def _current_beams(self, until: Samples) -> Beams:
+    def _separate(self, start: Samples, end: Samples) -> tuple[list[int], Spectra, Floats]:
         followed = [stream.track for stream in self._streams.values()]
         onset = min(track.since for track in followed)
-        start = max(_floor(onset - BACKLOG), until - WINDOW, self._history.start - FRAMING.overlap)
-        tracks = self._present(followed, start, until)
-        interval = min(max(REFIT_SOONEST, (until - max(track.since for track in tracks)) // 3), REFIT_LATEST)
-        news = max(track.heard for track in tracks) > self._fitted
-        missing = self._beams is None or not {track.talker for track in tracks} <= set(self._beams.talkers)
-        if self._beams is None or missing or (news and until - self._fitted >= interval):
-            self._beams = fit_beams(self._history.spectra(FRAMING, start, until), self._geometry, tracks)
-            self._fitted = until
-        return self._beams
+        first = min(start, max(_floor(onset - BACKLOG), end - WINDOW, self._history.start - FRAMING.overlap))
+        tracks = self._present(followed, first, end)
+        talking, age = end - max(track.heard for track in tracks) < LEARNING, end - self._fitted
+        beams = self._beams
+        if (
+            beams is None
+            or not all(map(beams.has, tracks))
+            or (talking and age >= (REFIT_LATEST if beams.follow(tracks) else REFIT_SOONEST))
+        ):
+            beams = self._beams = Beams(self._geometry, tracks)
+            self._fitted, talking = end, True
+        else:
+            first = start
+        outputs, clarity = beams.separate(beam_spectra(self._history, first, end), iterations=int(talking))
+        new = slice((start - first) // FRAMING.hop, None)
+        return beams.talkers, outputs[new], clarity[new]
 
     def _present(self, wanted: list[Track], start: Samples, end: Samples) -> list[Track]:
         """Those tracks, and whoever else was heard meanwhile: talkers outside the sector must be nulled too."""
@@ -145,20 +138,12 @@ class BeamSeparation:
         return (wanted + others)[: self._capacity + 2]
 
     def _refine(self, track: Track, start: Samples, end: Samples) -> Signal:
-        done = self._refined
-        if done is None or track.talker not in done.talkers or start - FRAMING.overlap < done.start or end > done.end:
-            done = self._refined = self._fit_whole(track, start, end)
-        signal = FRAMING.synthesise(done.outputs[..., done.talkers.index(track.talker)])
-        return signal[start - done.start : end - done.start]
-
-    def _fit_whole(self, track: Track, start: Samples, end: Samples) -> _Refined:
         first = _floor(start - BACKLOG)
         last = _floor(max(end, min(end + BACKLOG, self._history.now - FRAMING.overlap)) + FRAMING.hop - 1)
-        spectra = self._history.spectra(FRAMING, first, last)
-        if end - start >= WPE_SHORTEST:
-            spectra = dereverberate(spectra, min(WPE_ORDER // len(self._geometry), 8))
         tracks = self._present([track], first, last)
-        return _Refined(first, last, tuple(t.talker for t in tracks), separate_whole(spectra, self._geometry, tracks))
+        if self._hindsight is None or not self._hindsight.serves(tracks, start, end):
+            self._hindsight = Hindsight(self._history, self._geometry, tracks, range(first, last), end - start)
+        return self._hindsight.signal(track.talker, start, end, last)
 
 
 def _floor(time: Samples) -> Samples:

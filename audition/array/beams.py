@@ -1,77 +1,83 @@
-"""The default separator: spatial masks, then one beam for each talker, fitted to a stretch of sound."""
+"""The default separator: spatial masks, then one beam for each talker, which learn from the sound they separate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from audition.array.cacgmm import SpatialMixture, fit_mixture, geometric_priors
-from audition.array.geometry import Geometry
-from audition.array.kernels import weighted_covariances
+from audition.array.cacgmm import SpatialMixture
+from audition.array.geometry import Geometry, turn
+from audition.array.history import History
+from audition.array.kernels import add_covariances, each_frame, project
 from audition.array.mvdr import mvdr_weights
-from audition.array.stft import TINY, Complex, Framing, Spectra, power
+from audition.array.planes import Planes, no_triangles, plane_power, to_complex, to_planes
+from audition.array.stft import TINY, Framing, Spectra
 from audition.array.tracker import Track
-from audition.units import HOP, Floats
+from audition.units import HOP, Degrees, Floats, Samples
 
 FRAMING = Framing(8 * HOP, 2 * HOP)
+FREQUENCIES = FRAMING.frequencies[:-1]  # the last carries nothing, and without it the bins fill whole registers
+LEARN_EVERY = 2  # frames: neighbours overlap so much that they tell nearly the same
+DRIFT: Degrees = 3.0  # that a talker may move from where their beam was begun
 SPEECH_BAND = FRAMING.band(200, 6000)
-EMPHASIS = 1 / (FRAMING.frequencies[SPEECH_BAND].astype(np.float32) + 500)  # roughly equal weight for each mel
+EMPHASIS = 1 / (FREQUENCIES[SPEECH_BAND].astype(np.float32) + 500)  # roughly equal weight for each mel
+EMPHASIS /= EMPHASIS.sum()
 LEAST_SHARE = 0.35  # of a beam's sound that is its talker's own
-LEAST_CONTRAST = 1.2  # against the beam's usual residue
+LEAST_CONTRAST = 0.9  # against the beam's usual residue
 LEAST_GAIN = 0.4
 RANGE = 2e-3  # below a talker's loudest, sound is the room's tail
 
 
-@dataclass(frozen=True)
+def beam_spectra(history: History, start: Samples, end: Samples) -> Planes:
+    """(frame, microphone)."""
+    return to_planes(history.spectra(FRAMING, start, end)[:, :-1].mT)
+
+
 class Beams:
-    talkers: tuple[int, ...]
-    mixture: SpatialMixture
-    weights: Complex  # (bin, talker, microphone)
-    residue: Floats  # (bin, talker): the mean power in a beam that is not its talker's
-    loudest: Floats  # (talker,) contrast
+    def __init__(self, geometry: Geometry, tracks: Sequence[Track]) -> None:
+        self._azimuths = {track.talker: track.azimuth for track in tracks}
+        self.talkers = list(self._azimuths)
+        steering = geometry.steering(FREQUENCIES, [t.azimuth for t in tracks], [t.elevation for t in tracks])
+        self._steering = to_planes(steering.transpose(1, 2, 0))
+        self._mixture = SpatialMixture(self._steering, geometry.diffuse(FREQUENCIES))
+        self._covariances = no_triangles(len(tracks) + 1, len(geometry), len(FREQUENCIES))
+        self._foreign = np.ones((len(tracks), len(FREQUENCIES)), np.float32)  # frames learnt that were not the talker's
+        self._weights, self._residue = self._steering, self._foreign
+        self._loudest = np.zeros(
+            (1, len(tracks), len(EMPHASIS)), np.float32
+        )  # the own power in each one's loudest frame
 
-    def apply(self, spectra: Spectra) -> tuple[Spectra, Floats]:
-        """The outputs (frame, bin, talker), and a clarity (frame, talker) that is above 1 where one surely sounds."""
-        outputs, masks = _steer(self.weights, spectra), self.mixture.masks(spectra)
-        own, total = _contrasts(outputs, masks, self.residue)
-        least = np.maximum(LEAST_CONTRAST, RANGE * self.loudest)[:, None]
-        return _without_others(outputs, masks), np.asarray(own / np.maximum(LEAST_SHARE * total, least)).T
+    def follow(self, tracks: Sequence[Track]) -> bool:
+        """Whether there is a beam for each of these, about where they are now."""
+        return all(self.has(t) and abs(turn(self._azimuths[t.talker], t.azimuth)) <= DRIFT for t in tracks)
 
+    def has(self, track: Track) -> bool:
+        return track.talker in self._azimuths
 
-def fit_beams(spectra: Spectra, geometry: Geometry, tracks: Sequence[Track]) -> Beams:
-    """Quickly, for sound that is still to come."""
-    mixture, masks, weights = _fit(spectra, geometry, tracks, iterations=1)
-    outputs, foreign = _steer(weights, spectra), 1 - masks[:, :-1]
-    residue = (power(outputs) * foreign).sum(axis=2) / (foreign.sum(axis=2) + 1) + np.float32(TINY)
-    loudest = _contrasts(outputs, masks, residue)[0].max(axis=1)
-    return Beams(tuple(track.talker for track in tracks), mixture, weights, residue, loudest)
+    def separate(self, spectra: Planes, iterations: int) -> tuple[Spectra, Floats]:
+        """The outputs (frame, bin, talker), and a clarity (frame, talker) that is above 1 where one surely sounds.
 
+        Beams separate much better what they were fitted to, so they first learn from it, unless `iterations` is 0.
+        """
+        rows = each_frame(spectra)
+        if iterations:
+            self._mixture.learn(spectra, rows[::LEARN_EVERY], iterations)
+        masks = self._mixture.masks(spectra)
+        if iterations:
+            add_covariances(self._covariances, spectra, rows, masks)
+            self._foreign += len(masks) - masks[:, :-1].sum(axis=0)
+            self._weights, passed = mvdr_weights(self._covariances, self._steering)
+            self._residue = passed / self._foreign + np.float32(TINY)
+        outputs = project(spectra, rows, self._weights)
+        clarity = self._clarity(outputs, masks)
+        # Turns down the bins that other talkers own, but not the room's: that would only distort a lone talker.
+        outputs *= np.sqrt(np.maximum(masks[:, :-1] + masks[:, -1:], LEAST_GAIN**2))[:, :, None]
+        return to_complex(outputs).mT, clarity
 
-def separate_whole(spectra: Spectra, geometry: Geometry, tracks: Sequence[Track]) -> Spectra:
-    """Thoroughly, for sound that is all there: (frame, bin, talker)."""
-    _, masks, weights = _fit(spectra, geometry, tracks, iterations=3)
-    return _without_others(_steer(weights, spectra), masks)
-
-
-def _fit(
-    spectra: Spectra, geometry: Geometry, tracks: Sequence[Track], iterations: int
-) -> tuple[SpatialMixture, Floats, Complex]:
-    steering = geometry.steering(FRAMING.frequencies, [t.azimuth for t in tracks], [t.elevation for t in tracks])
-    priors = geometric_priors(steering, geometry.diffuse(FRAMING.frequencies))
-    mixture, masks = fit_mixture(spectra, priors, iterations)
-    return mixture, masks, mvdr_weights(weighted_covariances(spectra, masks), steering)
-
-
-def _steer(weights: Complex, spectra: Spectra) -> Complex:
-    return np.asarray(weights.conj() @ spectra.transpose(1, 2, 0))
-
-
-def _without_others(outputs: Complex, masks: Floats) -> Spectra:
-    """Turns down the bins that other talkers own, but not the room's: that would only distort a lone talker."""
-    return (np.sqrt(np.maximum(masks[:, :-1] + masks[:, -1:], LEAST_GAIN**2)) * outputs).transpose(2, 0, 1)
-
-
-def _contrasts(outputs: Complex, masks: Floats, residue: Floats) -> tuple[Floats, Floats]:
-    """(talker, frame): the power of each beam over its residue; the talker's own part, and the whole."""
-    contrast = power(outputs[SPEECH_BAND]) * (EMPHASIS[:, None] / EMPHASIS.sum() / residue[SPEECH_BAND])[..., None]
-    return (contrast * masks[SPEECH_BAND, :-1]).sum(axis=0), contrast.sum(axis=0)
+    def _clarity(self, outputs: Planes, masks: Floats) -> Floats:
+        """From each beam's power over its residue: the talker's own part, against the whole and their loudest."""
+        whole, scale = plane_power(outputs[..., SPEECH_BAND]), EMPHASIS / self._residue[:, SPEECH_BAND]
+        own = np.concatenate([self._loudest, whole * masks[:, :-1, SPEECH_BAND]])
+        contrast = np.vecdot(own, scale)
+        self._loudest = np.take_along_axis(own, contrast.argmax(axis=0)[None, :, None], axis=0)
+        least = np.maximum(LEAST_CONTRAST, RANGE * contrast.max(axis=0))
+        return np.asarray(contrast[1:] / np.maximum(LEAST_SHARE * np.vecdot(whole, scale), least))

@@ -26,6 +26,9 @@ class Dump:
     def push(self, microphones: Channels) -> list[TalkerBlock]:
         return self._keep(self._front_end.push(microphones))
 
+    def hold(self, held: bool) -> list[TalkerBlock]:
+        return self._keep(self._front_end.hold(held))
+
     def finish(self) -> list[TalkerBlock]:
         blocks = self._keep(self._front_end.finish())
         for talker in list(self._streams):

@@ -44,6 +44,10 @@ class Geometry:
         return np.asarray(np.linalg.norm(self.positions[:, None] - self.positions, axis=-1))
 
     @cached_property
+    def aperture(self) -> float:
+        return float(self.spacings.max())
+
+    @cached_property
     def broadside(self) -> Degrees | None:
         """Where the array faces if, seen from above, it is a line, which cannot tell front from back."""
         _, extents, axes = np.linalg.svd(self.positions[:, :2])
@@ -57,7 +61,7 @@ class Geometry:
         """Those worth searching: children stand below the array, and a level one cannot tell above from below."""
         if self.broadside is not None:
             return (0.0,)
-        level = np.ptp(self.positions[:, 2]) <= FLAT * self.spacings.max()
+        level = np.ptp(self.positions[:, 2]) <= FLAT * self.aperture
         return (0.0, 20.0, 35.0) if level else (0.0, -15.0, 15.0, -30.0, 30.0)
 
     @property
@@ -69,7 +73,7 @@ class Geometry:
 
     def spread(self, hertz: float) -> Degrees:
         """How far directions found at this frequency scatter in a room."""
-        return float(np.clip(3.7 * SPEED_OF_SOUND / hertz / self.spacings.max(), 1.5, 12))
+        return min(max(3.7 * SPEED_OF_SOUND / hertz / self.aperture, 1.5), 12)
 
     def steering(self, frequencies: Floats, azimuths: ArrayLike, elevations: ArrayLike = 0.0) -> Complex:
         """(bin, direction, microphone): a plane wave's phase at each microphone against the centre."""

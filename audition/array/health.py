@@ -20,8 +20,10 @@ class Health:
 
     def push(self, block: Channels) -> frozenset[int]:
         """The microphones that are dead now."""
-        levels = np.diff(block, axis=0).var(axis=0)
-        usual = np.quantile(levels[~self._dead], 0.5, method="higher")
+        steps = block[1:] - block[:-1]
+        levels = np.einsum("tm,tm->m", steps, steps) / len(steps)
+        working = np.sort(levels[~self._dead])
+        usual = working[len(working) // 2]
         # When all that worked fall silent the device has stopped, and one that is still heard is the best there is.
         usual = usual if usual > TINY else levels.max()
         if usual > TINY:

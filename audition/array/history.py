@@ -14,7 +14,9 @@ class History:
         self._ring = np.zeros((LENGTH, channels), np.float32)
 
     def push(self, block: Channels) -> None:
-        self._ring[np.arange(self.now, self.now + len(block)) % LENGTH] = block
+        at = self.now % LENGTH
+        fitting = min(len(block), LENGTH - at)
+        self._ring[at : at + fitting], self._ring[: len(block) - fitting] = block[:fitting], block[fitting:]
         self.now += len(block)
 
     def between(self, start: Samples, end: Samples) -> Channels:
@@ -26,4 +28,4 @@ class History:
 
     def spectra(self, framing: Framing, start: Samples, end: Samples) -> Spectra:
         """The frames that begin at each hop from `start` up to `end`."""
-        return np.ascontiguousarray(framing.analyse(self.between(start, end + framing.overlap)))
+        return framing.analyse(self.between(start, end + framing.overlap))

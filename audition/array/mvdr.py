@@ -5,34 +5,37 @@ Souden's form keeps the talker's whole covariance, and with it their reverberati
 
 import numpy as np
 
-from audition.array.kernels import invert
-from audition.array.stft import TINY, Complex, power
+from audition.array.kernels import factorise, multiply, solve
+from audition.array.planes import Planes, Triangles, mean_diagonal, to_complex, to_planes
+from audition.array.stft import TINY
+from audition.units import Floats
 
 LOADING = 1e-6
 HISS = 1e-8  # of all the sound, assumed in each microphone, so that a silent room still has an inverse
 POWER_STEPS = 3
 
 
-def mvdr_weights(covariances: Complex, steering: Complex) -> Complex:
-    """(bin, talker, microphone), to be applied as w^H x.
+def mvdr_weights(covariances: Triangles, steering: Planes) -> tuple[Planes, Floats]:
+    """The weights (talker, microphone), applied as w^H x, and the other classes' power (talker, bin) that they pass.
 
-    `covariances` is (bin, class, microphone, microphone), talkers first; `steering` holds their direct paths, which
-    fix each beam's phase.
+    The covariances have the talkers first; `steering` holds their direct paths, which fix each beam's phase.
     """
-    bins, talkers, microphones = steering.shape
-    sizes = np.einsum("fkmm->f", covariances).real + np.float32(TINY)
-    covariances = covariances / sizes[:, None, None, None] + np.float32(HISS) * np.eye(microphones, dtype=np.float32)
-    others = 1 - np.eye(talkers, covariances.shape[1], dtype=np.complex64)
-    noise = (others @ covariances.reshape(bins, -1, microphones**2)).reshape(bins, talkers, microphones, microphones)
-    inverse, _ = invert(noise, LOADING)
+    talkers, microphones = steering.shape[:2]
+    others = 1 - np.eye(talkers, len(covariances), dtype=np.float32)
+    noise = (others @ covariances.reshape(len(covariances), -1)).reshape(talkers, *covariances.shape[1:])
+    sizes = mean_diagonal(covariances)
+    hiss = HISS * microphones * sizes.sum(axis=0) + TINY
+    factors = factorise(noise, LOADING * (others @ sizes) + talkers * hiss)
     path = steering
     for _ in range(POWER_STEPS):
-        path = _times(covariances[:, :talkers], _times(inverse, path))
-        path /= np.sqrt(power(path).mean(axis=-1, keepdims=True))
-    path *= np.exp(-1j * np.angle(np.vecdot(steering, path)))[..., None]
-    weights = _times(inverse, path)
-    return np.asarray(weights / np.vecdot(path, weights).real[..., None])
+        weights = solve(factors, path)
+        path = multiply(covariances, weights) + hiss * weights
+        path *= np.sqrt(microphones / _real_product(path, path))[:, None, None]
+    weights = solve(factors, path)
+    passed = 1 / _real_product(path, weights)
+    turn = (to_complex(path).conj() * to_complex(steering)).sum(axis=1) + TINY
+    return to_planes(to_complex(weights) * (passed * turn / np.abs(turn))[:, None]), passed
 
 
-def _times(matrices: Complex, vectors: Complex) -> Complex:
-    return np.asarray(np.einsum("fkmn,fkn->fkm", matrices, vectors))
+def _real_product(first: Planes, second: Planes) -> Floats:
+    return np.asarray(np.einsum("kmpf,kmpf->kf", first, second))

@@ -39,20 +39,22 @@ class Framing:
 
     def analyse(self, samples: Signal | Channels) -> Spectra:
         """Every whole frame of the samples."""
-        frames = sliding_window_view(samples, self.size, axis=0)[:: self.hop]
-        return np.moveaxis(np.asarray(fft.rfft(frames * self.window)), -1, 1)
+        frames = sliding_window_view(np.ascontiguousarray(samples.T), self.size, axis=-1)[..., :: self.hop, :]
+        spectra = np.asarray(fft.rfft(frames * self.window))
+        return spectra if samples.ndim == 1 else spectra.transpose(1, 2, 0)
 
     def synthesise(self, spectra: Spectra) -> Signal:
         """One hop for each frame, from where the first frame begins. The first `overlap` samples are incomplete."""
-        pieces = -(-self.size // self.hop)
-        padding = (0, pieces * self.hop - self.size)
-        gain = (np.pad(self.window, padding).reshape(pieces, self.hop) ** 2).sum(axis=0)
-        frames = np.pad(fft.irfft(spectra, self.size) * self.window, ((0, 0), padding)).reshape(-1, pieces, self.hop)
-        hops = np.zeros((len(spectra) + pieces, self.hop), np.float32)
-        for piece in range(pieces):
-            hops[piece : piece + len(spectra)] += frames[:, piece]
-        signal: Signal = (hops[: len(spectra)] / gain).ravel()
-        return signal
+        return Synthesiser(self).push(spectra)
+
+    def frames(self, spectra: Spectra) -> Floats:
+        """(frame, sample), ready to be added up. Bins left off at the top count as silent."""
+        return np.asarray(fft.irfft(spectra, self.size) * self._synthesis_window)
+
+    @cached_property
+    def _synthesis_window(self) -> Floats:
+        places = np.arange(self.size) % self.hop
+        return (self.window / np.bincount(places, self.window**2)[places]).astype(np.float32)
 
 
 class Analyser:
@@ -70,13 +72,16 @@ class Analyser:
 class Synthesiser:
     def __init__(self, framing: Framing) -> None:
         self._framing = framing
-        self._tail: Spectra = np.zeros((framing.size // framing.hop, len(framing.frequencies)), np.complex64)
+        self._tail: Signal = np.zeros(framing.overlap, np.float32)
 
     def push(self, spectra: Spectra) -> Signal:
         """One hop for each frame: the one that the frame begins with."""
-        frames = np.concatenate([self._tail, spectra], dtype=np.complex64)
-        self._tail = frames[len(spectra) :]
-        return self._framing.synthesise(frames)[len(self._tail) * self._framing.hop :]
+        frames, hop = self._framing.frames(spectra), self._framing.hop
+        signal = np.concatenate([self._tail, np.zeros(len(frames) * hop, np.float32)])
+        for index, frame in enumerate(frames):
+            signal[index * hop :][: len(frame)] += frame
+        signal, self._tail = np.split(signal, [len(frames) * hop])
+        return signal
 
 
 def power(spectra: Complex) -> Floats:

@@ -7,11 +7,13 @@ wins; a real second talker wins the frames in which the first is quiet.
 from functools import lru_cache
 
 import numpy as np
-from scipy.signal import lfilter
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from audition.array.geometry import Geometry, turn
-from audition.array.kernels import best_matches, invert, quadratic_forms, weighted_covariances
-from audition.array.stft import TINY, Analyser, Framing, Spectra, power
+from audition.array.kernels import add_covariances, each_frame, factorise, quadratic_forms
+from audition.array.planes import Planes, kernel, mean_diagonal, no_triangles, plane_power, to_planes
+from audition.array.stft import TINY, Analyser, Framing
 from audition.array.tracker import Bearing
 from audition.features.mcra import Mcra
 from audition.units import HOP, Channels, Floats, Integers, Samples
@@ -23,20 +25,20 @@ ABOVE_NOISE = 3.0
 CHANCE = 0.028  # that noise fits a given direction well enough to vote for it
 LOADING = 0.3
 NOISE_FRAMES = 100
-MEMORY = np.array([0.4, 0.6, 0.8, 1, 1, 1]) / 4.8  # weights of a frame's votes and those of the five before it
+MEMORY = np.array([0.4, 0.6, 0.8, 1, 1, 1], np.float32) / 4.8  # weights of the last six frames' votes, oldest first
 RIVAL_WEIGHT = 1.5
 SETTLING: Samples = 8 * HOP
 
 
 @lru_cache(maxsize=4)
 def _templates(geometry: Geometry) -> tuple[Floats, Floats]:
-    """What whitens a diffuse field (bin, M, M), and the unit steering vectors after it, for `best_matches`."""
+    """What whitens a diffuse field (bin, M, M), and the unit steering vectors after it (bin, 2, M, direction)."""
     frequencies = FRAMING.frequencies[BAND]
     values, vectors = np.linalg.eigh(geometry.diffuse(frequencies) + LOADING * np.eye(len(geometry), dtype=np.float32))
     whitener = (vectors / np.sqrt(values)[:, None]) @ vectors.mT
     steering = geometry.steering(frequencies, geometry.azimuths, np.array(geometry.elevations)[:, None]) @ whitener
     steering /= np.linalg.norm(steering, axis=-1, keepdims=True)
-    return whitener, np.ascontiguousarray(np.stack([steering.real.mT, steering.imag.mT], axis=1))
+    return np.ascontiguousarray(whitener), np.ascontiguousarray(np.stack([steering.real.mT, steering.imag.mT], axis=1))
 
 
 class Onsets:
@@ -44,24 +46,23 @@ class Onsets:
 
     def __init__(self, microphones: int) -> None:
         bins = BAND.stop - BAND.start
-        self._recent = np.zeros((1, bins))
+        self._recent = np.zeros(bins, np.float32)
         self._mcra = Mcra(bins)
-        self._noise = np.zeros((bins, 1, microphones, microphones), np.complex64)
+        self._noise = no_triangles(1, microphones, bins)
 
-    def push(self, spectra: Spectra) -> tuple[Integers, Integers]:
-        """The frame and the bin of each."""
-        level = power(spectra).mean(axis=2)
-        recent, self._recent = lfilter([0, 0.2], [1, -0.8], level, axis=0, zi=self._recent)
+    def push(self, spectra: Planes) -> NDArray[np.bool_]:
+        """(frame, bin)."""
+        level, rows = plane_power(spectra).mean(axis=1), each_frame(spectra)
+        recent = np.empty_like(level)
+        for frame, now in enumerate(level):
+            recent[frame], self._recent = self._recent, 0.8 * self._recent + 0.2 * now
         floor = self._mcra.push(level) + TINY
         # The covariance gives only the noise's shape; its power is MCRA's, which follows changes faster.
-        quiet = (level < ABOVE_NOISE * floor) / floor
         self._noise *= 1 - len(spectra) / NOISE_FRAMES
-        self._noise += weighted_covariances(spectra, np.ascontiguousarray(quiet.T[:, None], np.float32))
-        size = np.einsum("fkmm->fk", self._noise).real / spectra.shape[2] + TINY
-        inverse, _ = invert(self._noise / size[..., None, None], LOADING)
-        whitened = quadratic_forms(spectra, inverse)[:, 0].T / spectra.shape[2]
-        frames, bins = np.nonzero((level > RISE * recent) & (np.minimum(whitened, level) > ABOVE_NOISE * floor))
-        return frames, bins
+        add_covariances(self._noise, spectra, rows, ((level < ABOVE_NOISE * floor) / floor)[:, None])
+        size = mean_diagonal(self._noise) + TINY
+        whitened = quadratic_forms(spectra, rows, factorise(self._noise, LOADING * size))[:, 0] * size / rows.shape[1]
+        return np.asarray((level > RISE * recent) & (np.minimum(whitened, level) > ABOVE_NOISE * floor))
 
 
 class VoteLocaliser:
@@ -73,40 +74,69 @@ class VoteLocaliser:
         self._azimuths = geometry.azimuths
         apart = np.abs(turn(self._azimuths[:, None], self._azimuths))
         width = geometry.spread(3200)
-        self._blur = np.exp(-0.5 * (apart / width) ** 2)
+        self._blur = (np.exp(-0.5 * (apart / width) ** 2) * (apart < 6 * width)).astype(np.float32)
         self._rivals = apart > 10 + 2.5 * width
+        self._elevations = np.array(geometry.elevations)
         # The votes of the last frames, as sums of weight, weight * frequency and weight * elevation.
-        self._past: Floats = np.zeros((len(MEMORY) - 1, 3, len(self._azimuths)))
+        self._past: Floats = np.zeros((len(MEMORY) - 1, 3, len(self._azimuths)), np.float32)
         self._heard = 0
 
     def push(self, block: Channels, start: Samples) -> list[Bearing]:
-        spectra = np.ascontiguousarray(self._analyser.push(block)[:, BAND])
+        spectra = to_planes(self._analyser.push(block)[:, BAND].mT)
         votes = np.concatenate([self._past, self._vote(spectra)])
         self._past = votes[len(spectra) :]
         self._heard += len(block)
         if self._heard <= SETTLING:
             self._past[:] = 0
             return []
-        remembered = sum(weight * votes[age : age + len(spectra)] for age, weight in enumerate(MEMORY))
+        remembered = sliding_window_view(votes, len(MEMORY), axis=0) @ MEMORY
+        blurred = (remembered.reshape(-1, len(self._blur)) @ self._blur).reshape(remembered.shape)
+        winners = blurred[:, 0].argmax(axis=1)
+        rivals = (blurred[:, 0] * self._rivals[winners]).max(axis=1).tolist()
         bearings = []
-        for frame, (weights, hertz, elevations) in enumerate(remembered @ self._blur):
-            winner = weights.argmax()
-            margin = weights[winner] - RIVAL_WEIGHT * weights[self._rivals[winner]].max()
-            if margin > 0.02:
+        for frame, winner in enumerate(winners):
+            weight, hertz, elevation = blurred[frame, :, winner].tolist()
+            if (margin := weight - RIVAL_WEIGHT * rivals[frame]) > 0.02:
                 # Many votes that agree fix a direction as a higher frequency would.
-                spread = self._geometry.spread(hertz[winner] / weights[winner] * np.sqrt(1 + margin))
-                elevation = elevations[winner] / weights[winner]
-                bearings.append(Bearing(start + frame * HOP, self._azimuths[winner], spread, margin, elevation))
+                spread = self._geometry.spread(hertz / weight * (1 + margin) ** 0.5)
+                azimuth = float(self._azimuths[winner])
+                bearings.append(Bearing(start + frame * HOP, azimuth, spread, margin, elevation / weight))
         return bearings
 
-    def _vote(self, spectra: Spectra) -> Floats:
-        whitener, templates = _templates(self._geometry)
-        frames, bins = self._onsets.push(spectra)
-        vectors = np.einsum("im,imn->in", spectra[frames, bins], whitener[bins])
-        directions, fits = best_matches(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), bins, templates)
+    def _vote(self, spectra: Planes) -> Floats:
+        # Bin by bin, so that a bin's templates are fetched once.
+        bins, frames = np.nonzero(self._onsets.push(spectra).T)
+        directions, fits = best_matches(spectra, frames, bins, *_templates(self._geometry))
         weights = np.maximum(0, (fits - self._least_fit) / (1 - self._least_fit)) ** 2
         rows, columns = np.divmod(directions, len(self._azimuths))
-        votes = np.zeros((len(spectra), 3, len(self._azimuths)))
-        for kind, value in enumerate([1, FRAMING.frequencies[BAND][bins], np.array(self._geometry.elevations)[rows]]):
-            np.add.at(votes[:, kind], (frames, columns), weights * value)
+        votes = np.zeros((len(spectra), 3, len(self._azimuths)), np.float32)
+        for kind, value in enumerate([1, FRAMING.frequencies[BAND][bins], self._elevations[rows]]):
+            np.add.at(votes[:, kind], (frames, columns), (weights * value).astype(np.float32))
         return votes
+
+
+@kernel("Tuple((i8[::1], A1))(A4, i8[:], i8[:], A3, A4)")
+def best_matches(
+    spectra: Planes, frames: Integers, bins: Integers, whiteners: Floats, templates: Floats
+) -> tuple[Integers, Floats]:
+    """For each frame and bin, the template with the largest |a^H x|^2 for the whitened unit vector, and that value."""
+    best, fits = np.empty(len(bins), np.int64), np.empty(len(bins), np.float32)
+    microphones, directions = templates.shape[2:]
+    real, imag = np.empty(directions, np.float32), np.empty(directions, np.float32)
+    for i in range(len(bins)):
+        t, f, norm = frames[i], bins[i], np.float32(0)
+        real[:], imag[:] = 0, 0
+        for m in range(microphones):
+            x = y = np.float32(0)
+            for n in range(microphones):
+                x += whiteners[f, n, m] * spectra[t, n, 0, f]
+                y += whiteners[f, n, m] * spectra[t, n, 1, f]
+            norm += x * x + y * y
+            for d in range(directions):
+                real[d] += templates[f, 0, m, d] * x + templates[f, 1, m, d] * y
+                imag[d] += templates[f, 0, m, d] * y - templates[f, 1, m, d] * x
+        for d in range(directions):
+            real[d] = real[d] * real[d] + imag[d] * imag[d]
+        best[i] = real.argmax()
+        fits[i] = real[best[i]] / norm
+    return best, fits

@@ -1,29 +1,35 @@
 """Blind dereverberation by weighted prediction error (Nakatani et al. 2010), in one pass."""
 
 import numpy as np
-from scipy.linalg.blas import cherk
-from scipy.linalg.lapack import cposv
 
-from audition.array.stft import TINY, Spectra, power
+from audition.array.kernels import add_covariances, factorise, project, solve
+from audition.array.planes import Planes, mean_diagonal, no_triangles, plane_power
+from audition.array.stft import TINY
 
 LOADING = 1e-5
 
 
-def dereverberate(spectra: Spectra, taps: int, delay: int = 2) -> Spectra:
-    """Subtract from each frame what `taps` frames of every microphone, from `delay` frames back, predict of it."""
-    frames, bins, microphones = spectra.shape
-    level = power(spectra).mean(axis=2)
-    weights = (level + 1e-3 * level.mean(axis=0) + TINY) ** -0.5
-    order = taps * microphones
-    # Each row holds a frame's past and then the frame, so that one product gives both sides of the normal equations.
-    rows = np.arange(frames)[:, None] + [*range(taps), taps + delay - 1]
-    padded = np.pad(spectra.transpose(1, 0, 2), ((0, 0), (taps + delay - 1, 0), (0, 0)))
-    identity = np.eye(order, dtype=np.float32)
-    dry = np.empty_like(spectra, order="C")
-    for f in range(bins):
-        stacked = padded[f].take(rows, axis=0).reshape(frames, -1)
-        products = cherk(1, (stacked * weights[:, f, None]).T)
-        past = products[:order, :order]
-        _, predictor, failed = cposv(past + (LOADING * past.trace().real / order) * identity, products[:order, order:])
-        dry[:, f] = stacked[:, order:] - (0 if failed else stacked[:, :order] @ predictor.conj())
-    return dry
+class Wpe:
+    """Subtracts from each frame what `taps` frames of every microphone, from `delay` frames back, predict of it."""
+
+    def __init__(self, microphones: int, bins: int, taps: int, delay: int = 2) -> None:
+        self._order = taps * microphones
+        self._past = np.zeros((taps + delay - 1, microphones, 2, bins), np.float32)
+        # A vector holds a frame's past and then the frame, so one covariance has both sides of the normal equations.
+        self._stack = np.r_[: self._order, len(self._past) * microphones + np.arange(microphones)]
+        self._sums = no_triangles(1, len(self._stack), bins)
+        self._level, self._frames = np.zeros(bins, np.float32), 0
+
+    def push(self, spectra: Planes) -> Planes:
+        """The next (frame, microphone), dried by what they and all before them tell of the room."""
+        frames, microphones = spectra.shape[:2]
+        padded, rows = np.concatenate([self._past, spectra]), microphones * np.arange(frames)[:, None] + self._stack
+        self._past = padded[frames:].copy()
+        level = plane_power(spectra).mean(axis=1, keepdims=True)
+        self._level, self._frames = self._level + level.sum(axis=(0, 1)), self._frames + len(level)
+        add_covariances(self._sums, padded, rows, 1 / (level + 1e-3 * self._level / self._frames + TINY))
+        starts = [row * (row + 1) // 2 for row in range(self._order, len(self._stack))]
+        past, across = self._sums[:, : starts[0]], self._sums[0, np.add.outer(starts, range(self._order))]
+        across[:, :, 1] *= -1
+        predictors = solve(factorise(past, LOADING * mean_diagonal(past) + TINY), across)
+        return spectra - project(padded, rows[:, : self._order], predictors)

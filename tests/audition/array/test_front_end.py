@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from audition.array.array_front_end import STEP
 from audition.array.spells import spells, talker_blocks
 from audition.units import HOP, RATE
 from tests.rooms import LINE, SQUARE, azimuths, front_end, image, likeness, listen, mixture, together, voice
@@ -68,6 +69,43 @@ def test_someone_who_walks_while_talking_stays_one_talker():
     assert [spell.heard[0][1], spell.heard[-1][1]] == pytest.approx([0, 40], abs=8)
 
 
+def test_a_span_that_grows_is_continued_and_is_as_clear_as_one_refined_whole():
+    scene, start, pause, end = together(-30, 30), 2 * RATE // 5, 3 * RATE, 4 * RATE
+    growing = front_end()
+    refine = min(growing.push(scene[: pause + RATE // 5]), key=lambda block: (-block.start, block.azimuth)).refine
+    early = refine(start, pause)
+    growing.push(scene[pause + RATE // 5 :])
+    continued, [whole, _] = refine(start, end), listen(scene)
+    assert len(continued) == end - start
+    assert np.array_equal(continued[: len(early)], early)
+    words = voice(0)[: end - RATE], 1
+    assert likeness(continued, start, *words) > likeness(whole.signal, whole.start, *words) - 0.02
+
+
+def test_while_several_talk_their_streams_lag_no_more_than_a_lone_talker_s():
+    scene, hearing = together(-60, 0, 60), front_end()
+    hearing.push(scene[: 35 * STEP])
+    for now in range(36 * STEP, 44 * STEP, STEP):
+        ends = [block.start + len(block.signal) for block in hearing.push(scene[now - STEP : now])]
+        assert ends == [now - 6 * HOP] * 3
+
+
+def test_a_press_that_locates_nobody_is_heard_on_one_microphone():
+    scene, hearing = 0.01 * np.random.default_rng(0).standard_normal((4 * RATE, 8), np.float32), front_end()
+    assert hearing.push(scene[: 2 * RATE]) + hearing.hold(True) + hearing.push(scene[2 * RATE :]) == []
+    [block] = hearing.hold(False)
+    assert (block.start, block.last) == (2 * RATE, True)
+    assert np.array_equal(block.signal, scene[2 * RATE :, 0])
+
+
+def test_a_press_is_heard_once_and_a_later_one_is_the_same_talker_s():
+    scene, hearing = mixture((1, image(voice(0), 40)), seconds=10), front_end()
+    hearing.hold(True)
+    [talker] = {block.talker for block in hearing.push(scene[: 8 * RATE])}
+    assert hearing.hold(False) + hearing.hold(True) + hearing.push(scene[8 * RATE :]) == []
+    assert [block.talker for block in hearing.finish()] == [talker]
+
+
 def test_five_at_once_are_a_crowd_and_three_are_not():
     assert any(block.crowded for block in talker_blocks(front_end(), [together(-120, -60, 0, 60, 120)]))
     assert not any(block.crowded for block in talker_blocks(front_end(), [together(-60, 0, 60)]))
@@ -101,6 +139,12 @@ def test_silence_and_hiss_hold_nobody(pipeline, level):
 def test_speech_between_digital_silences_stays_finite(pipeline):
     [spell] = listen(mixture((1, image(voice(0), 0)), noise=-1000, seconds=7), pipeline=pipeline)
     assert likeness(spell.signal, spell.start, voice(0), 1) > 0.85
+
+
+def test_one_signal_on_every_channel_stays_finite():
+    scene = mixture((1, image(voice(0), 0, mics=LINE)))[:, [0] * 4]
+    [spell] = listen(scene, LINE)
+    assert likeness(spell.signal, spell.start, voice(0), 1) > 0.8
 
 
 @pytest.mark.parametrize("fault", [0, 1], ids=["silent", "roaring"])

@@ -1,0 +1,57 @@
+"""Complex arrays as the kernels take them: real and imaginary parts apart, and the bins last.
+
+Every inner loop then runs along the bins in vector registers, however small the matrices and however few the frames.
+"""
+
+from collections.abc import Callable
+from math import isqrt
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numba import njit
+
+from audition.array.stft import Complex
+from audition.units import Floats
+
+Planes: TypeAlias = Floats  # (..., real or imaginary, bin); in docstrings, those two axes are left out
+Triangles: TypeAlias = Planes  # (class, cell): the lower triangles of Hermitian matrices, row after row
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def kernel(signature: str) -> Callable[[_Function], _Function]:
+    """Compiled or loaded on import, so never while a visitor waits. A3 is a contiguous float32 array of three axes."""
+    for axes in range(1, 5):
+        signature = signature.replace(f"A{axes}", f"f4[{':,' * (axes - 1)}::1]")
+    compile_ = njit(signature, cache=True, nogil=True, fastmath=True, error_model="numpy")
+    return cast(Callable[[_Function], _Function], compile_)
+
+
+def to_planes(values: Complex) -> Planes:
+    """From (..., bin)."""
+    planes = np.empty((*values.shape[:-1], 2, values.shape[-1]), np.float32)
+    planes[..., 0, :], planes[..., 1, :] = values.real, values.imag
+    return planes
+
+
+def to_complex(planes: Planes) -> Complex:
+    values = np.empty((*planes.shape[:-2], planes.shape[-1]), np.complex64)
+    values.real, values.imag = planes[..., 0, :], planes[..., 1, :]
+    return values
+
+
+def plane_power(planes: Planes) -> Floats:
+    return planes[..., 0, :] ** 2 + planes[..., 1, :] ** 2
+
+
+def no_triangles(classes: int, size: int, bins: int) -> Triangles:
+    return np.zeros((classes, size * (size + 1) // 2, 2, bins), np.float32)
+
+
+def diagonal(matrices: Triangles) -> Floats:
+    """(class, row, bin)."""
+    return matrices[:, [row * (row + 3) // 2 for row in range(isqrt(2 * matrices.shape[1]))], 0]
+
+
+def mean_diagonal(matrices: Triangles) -> Floats:
+    return np.asarray(diagonal(matrices).mean(axis=1))
