@@ -13,7 +13,6 @@ import numpy as np
 
 from audition.hearing import Choices
 from audition.neural.loading import load_second_pass
-from audition.recordings import read_mono
 from audition.rejector.classes import VALID, speech_margin
 from benchmarks.scenes import LABELS, RATE, pick, rate, report
 from benchmarks.strange_halls import HALLS, CachingStudio, half_of, heard_in
@@ -29,6 +28,7 @@ from kiosk.learning.queue import SAMPLE_EVERY, ordered
 from kiosk.learning.words import adapted_mixtures, learnt_sentences, wrong_words
 from kiosk.paths import DEMO_SITE, SHIPPED_MODELS, cache
 from logs_db import schema
+from logs_db.audio import Recording
 from logs_db.database import Database
 from logs_db.labels import Label
 from logs_db.records import Input, new_id
@@ -111,13 +111,21 @@ def queue(studio):
 
 
 def spoken(studio, hall, rows, name):
-    rng, examples = studio.rng(name), []
+    rng, examples, log = studio.rng(name), [], Database(studio.work / "log")
     for number, row in enumerate(rows):
         signal, label = hall.render(studio, rng, row), row["label"]
         file, seconds = Path(studio.save(f"{name}{number}", signal)), len(signal) / RATE
         said = {"transcript": row["transcript"], "speaker": label} if label in VALID else {}
         examples.append(
-            replace(BLANK, id=file.stem, visit=file.stem, audio=file, seconds=seconds, trains=label, **said)
+            replace(
+                BLANK,
+                id=file.stem,
+                visit=file.stem,
+                audio=Recording(log, str(file.resolve())),
+                seconds=seconds,
+                trains=label,
+                **said,
+            )
         )
     return examples
 
@@ -133,7 +141,7 @@ def words(studio):
     models, site = load_bundle(SHIPPED_MODELS).models, load_site(DEMO_SITE)
     taught = spoken(studio, HALLS[0], sentences_of(studio, 0), "taught")
     tests = spoken(studio, HALLS[0], pick(studio.rng("tests"), sentences_of(studio, 1), 60), "tested")
-    tested = {example: read_mono(example.audio) for example in tests}
+    tested = {example: example.audio.read() for example in tests}
     adapted = replace(models, mixtures=adapted_mixtures(taught, site, models, quiet))
     lessons = Lessons(learnt_sentences(taught))
     report("transcripts", len(taught))
@@ -172,7 +180,7 @@ def scale(studio):
             entry = replace(LOGGED, id=new_id(), visit_id=str(n // 3), kiosk_id=database.kiosk_id, sequence=n)
             label = Label(input_id=entry.id, revision=1, sampled=n % SAMPLE_EVERY == 0)
             if n < 45_000:
-                entries.append(vars(replace(entry, audio=str(heard.audio.resolve()), end=heard.seconds)))
+                entries.append(vars(replace(entry, audio=heard.audio.path, end=heard.seconds)))
                 labels.append(vars(replace(label, category=heard.trains, transcript=heard.transcript)))
             else:
                 entries.append(vars(replace(entry, source="typed", text=asked["question"])))

@@ -8,22 +8,29 @@ import typer
 from audition.errors import AuditionError
 from dialogue.errors import SiteError
 from kiosk.commands.ask import ask
+from kiosk.commands.backup import backup
 from kiosk.commands.board import board
 from kiosk.commands.calibrate import calibrate
 from kiosk.commands.check import check
 from kiosk.commands.classify import classify
 from kiosk.commands.console import console
+from kiosk.commands.doctor import doctor
 from kiosk.commands.evaluate import evaluate
 from kiosk.commands.export import export
+from kiosk.commands.fetch import fetch
+from kiosk.commands.forget import forget
 from kiosk.commands.import_ import import_
 from kiosk.commands.init import init
 from kiosk.commands.log import log
 from kiosk.commands.models import models
 from kiosk.commands.replay import replay
 from kiosk.commands.report import report
+from kiosk.commands.restore import restore
 from kiosk.commands.retrain import retrain
 from kiosk.commands.run import run
 from kiosk.commands.separate import separate
+from kiosk.commands.setup import setup
+from kiosk.commands.sync import sync
 from kiosk.commands.train import train
 from kiosk.errors import KioskError
 from kiosk.output import warn
@@ -31,6 +38,9 @@ from logs_db.errors import LogError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(run)
+app.command()(setup)
+app.command()(fetch)
+app.command()(doctor)
 app.command()(replay)
 app.command()(ask)
 app.command()(init)
@@ -41,10 +51,14 @@ app.command()(console)
 app.command()(report)
 app.command("import")(import_)
 app.command()(export)
+app.command()(backup)
+app.command()(restore)
+app.command()(forget)
 app.command()(classify)
 app.command()(retrain)
 app.command()(evaluate)
 app.command()(models)
+app.command()(sync)
 app.command()(train)
 app.command()(calibrate)
 app.command()(separate)

@@ -5,7 +5,9 @@ import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,10 +16,10 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from logs_db.database import Database
-from logs_db.errors import LogError
-from logs_db.files import flush
+from logs_db.errors import LogError, UnreadableAudioError
+from logs_db.files import flush, open_private, private_folder
 from logs_db.records import Input
-from logs_db.schema import captures, inputs
+from logs_db.schema import captures, inputs, recordings
 
 Audio: TypeAlias = NDArray[np.floating[Any]]  # (sample,) or (sample, channel)
 
@@ -33,13 +35,17 @@ def write_audio(database: Database, name: str, audio: Audio, rate: int) -> str:
     encoded = io.BytesIO()  # libsndfile would report a full disk as "System error"
     soundfile.write(encoded, audio, rate, "PCM_24", format=kind)
     try:
-        path.parent.parent.mkdir(mode=0o700, exist_ok=True)
-        path.parent.mkdir(exist_ok=True)
-        with path.open("wb") as file:
+        for folder in (path.parent.parent, path.parent):
+            if not folder.is_dir():
+                flush(private_folder(folder).parent)
+        with open_private(path) as file:
             file.write(encoded.getbuffer())
             file.flush()
             os.fsync(file.fileno())
+        flush(path.parent)
     except OSError as error:
+        with suppress(OSError):
+            path.unlink()
         raise LogError(f"{path}: {error.strerror}") from error
     return relative
 
@@ -52,26 +58,51 @@ def add_capture(connection: sa.Connection, stream_id: str, span: range, audio: s
 def read_capture(database: Database, entry: Input) -> tuple[Audio, int]:
     """What the microphones delivered during a spoken input, and its rate."""
     if entry.audio is None or entry.audio_start is None:
-        raise LogError(f"input {entry.id} was not spoken, so it has no audio")
+        raise LogError(f"input {entry.id} has no audio: it was typed or tapped, or logged without")
     processed, rate = read_audio(database, entry.audio)
     start = round(entry.audio_start * rate)
     end = start + len(processed)
-    query = sa.select(captures.c.start_sample, captures.c.audio).order_by(captures.c.start_sample)
+    query = captures.select().order_by(captures.c.start_sample)
     overlapping = captures.c.stream_id == entry.stream_id, captures.c.start_sample < end, captures.c.end_sample > start
     with database.reading() as connection:
         stretches = connection.execute(query.where(*overlapping)).all()
-    if not stretches:  # one microphone, and processing changed nothing
+    if entry.origin == "import":
         return processed, rate
-    parts = [read_audio(database, audio)[0][max(start - first, 0) : end - first] for first, audio in stretches]
+    edges = [start, *(edge for s in stretches for edge in (s.start_sample, s.end_sample)), round(entry.end * rate)]
+    if any(reached < following for reached, following in zip(edges[::2], edges[1::2], strict=True)):
+        raise LogError(f"input {entry.id}: its raw capture is not kept, or was shared with an input that is erased")
+    parts = [read_audio(database, s.audio)[0][max(start - s.start_sample, 0) : end - s.start_sample] for s in stretches]
     return np.concatenate(parts), rate
 
 
 def read_audio(database: Database, relative: str) -> tuple[Audio, int]:
     try:
-        audio, rate = soundfile.read(database.folder / relative, dtype="float32")
+        audio, rate = soundfile.read(_source(database, relative), dtype="float32")
     except soundfile.SoundFileError as error:
-        raise LogError(f"{database.folder / relative}: is missing or damaged") from error
+        place = f"{database.name}: {relative}" if database.central else database.folder / relative
+        raise UnreadableAudioError(f"{place}: is missing or damaged") from error
     return audio, rate
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """One talker's sound, in a kiosk's log or in the central one."""
+
+    database: Database
+    path: str
+
+    def read(self) -> NDArray[np.float32]:
+        return np.asarray(read_audio(self.database, self.path)[0], np.float32)
+
+
+def _source(database: Database, relative: str) -> Path | io.BytesIO:
+    """Central audio is never copied to this machine's disk, where no erasure would reach it."""
+    if not database.central:
+        return database.folder / relative
+    with database.reading() as connection:
+        return io.BytesIO(
+            connection.scalar(sa.select(recordings.c.content).where(recordings.c.path == relative)) or b""
+        )
 
 
 def remove_audio(database: Database, files: Iterable[str]) -> None:

@@ -34,6 +34,7 @@ class Filter:
     words: str = ""  # a part of what was heard, or of the transcript
     since: datetime | None = None
     until: datetime | None = None
+    kiosk_id: str | None = None
 
 
 def find_items(database: Database, wanted: Filter) -> list[Item]:
@@ -47,6 +48,10 @@ def find_items(database: Database, wanted: Filter) -> list[Item]:
         heard, written = newest.where(fitting), newest_labelled
         if wanted.kind or wanted.view != "all":
             written = written.where(sa.exists().where(inputs.c.id == current_labels.c.input_id, fitting))
+    if wanted.kiosk_id:
+        there = inputs.c.kiosk_id == wanted.kiosk_id
+        heard = heard.where(there)
+        written = written.where(sa.exists().where(inputs.c.id == current_labels.c.input_id, there))
     with database.reading() as connection:
         queries = [written if wanted.view == "labelled" else heard]
         if wanted.words:
@@ -73,13 +78,14 @@ def queue_pool(database: Database) -> tuple[list[Input], list[Input]]:
         unlabelled.where(inputs.c.sound.is_not(None)).order_by(inputs.c.logged_at.desc()).limit(_NEWEST),
     )
     # Ids are random, so those that follow any point, round the end, are a fair draw.
-    point, spoken = new_id(), unlabelled.where(inputs.c.audio.is_not(None)).order_by(inputs.c.id).limit(_RANDOM)
+    judgeable = inputs.c.audio.is_not(None) | (inputs.c.sound.is_not(None) & inputs.c.text.is_not(None))
+    point, spoken = new_id(), unlabelled.where(judgeable).order_by(inputs.c.id).limit(_RANDOM)
     with database.reading() as connection:
         chosen = {found for query in candidates for found in connection.scalars(query)}
         drawn = list(connection.scalars(spoken.where(inputs.c.id >= point)))
         if len(drawn) < _RANDOM:
             drawn += list(connection.scalars(spoken.where(inputs.c.id < point)))[: _RANDOM - len(drawn)]
-        entries = {entry.id: entry for entry, _ in _read(connection, [*chosen.union(drawn)]) if entry.audio}
+        entries = {entry.id: entry for entry, _ in _read(connection, [*chosen.union(drawn)]) if entry.audio or entry.text}
     return [entries[found] for found in sorted(chosen & entries.keys())], [entries[found] for found in drawn]
 
 

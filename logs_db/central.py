@@ -1,6 +1,5 @@
 """A fleet's central PostgreSQL database. It has a kiosk's tables, so the same queries run on both."""
 
-import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +25,6 @@ _END_STALLED_HOLDER = sa.text(f"""
     WHERE locktype = 'advisory' AND objid = {_LOCK} AND datname = current_database() AND usename = current_user
     AND wait_event_type = 'Client' AND state_change < clock_timestamp() - make_interval(secs => :seconds)
 """)
-_FINITE = {"Infinity": 1e308, "-Infinity": -1e308, "NaN": 0.0}
 
 
 class Central(Database):
@@ -49,7 +47,6 @@ class Central(Database):
         self._engine = sa.create_engine(
             "postgresql+psycopg://",
             creator=server.connect,
-            json_serializer=_finite_json,
             isolation_level="READ COMMITTED",  # so that a writer sees all that came before it got the lock
             pool_pre_ping=True,
             use_native_hstore=False,
@@ -111,11 +108,6 @@ class Central(Database):
 def _revision(connection: sa.Connection) -> str | None:
     versioned = connection.scalar(sa.text("SELECT to_regclass('alembic_version')"))
     return connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if versioned else None
-
-
-def _finite_json(value: object) -> str:
-    """PostgreSQL refuses the words that Python writes for infinity."""
-    return json.dumps(json.loads(json.dumps(value, default=str), parse_constant=_FINITE.__getitem__))
 
 
 def _without_nul(_connection: object, _cursor: object, statement: str, values: Any, *_: object) -> tuple[str, Any]:

@@ -13,7 +13,8 @@ import sqlalchemy as sa
 from logs_db.audio import read_audio
 from logs_db.browsing import Item
 from logs_db.database import Database
-from logs_db.errors import LogError
+from logs_db.errors import UnreadableAudioError
+from logs_db.inputs import oldest_first
 from logs_db.labels import WITH_LABELS, split_row
 from logs_db.records import Input
 from logs_db.schema import inputs, labels
@@ -33,17 +34,17 @@ _NON_WORDS = {"laughter": "<laughter>", "coughing": "<cough>", "noise": "<noise>
 
 def read_all(database: Database, labelled_only: bool) -> Iterator[Item]:
     """Oldest first."""
-    query = sa.select(inputs, labels).select_from(WITH_LABELS).order_by(inputs.c.kiosk_id, inputs.c.sequence)
+    query = sa.select(inputs, labels).select_from(WITH_LABELS).order_by(*oldest_first(database))
     query = query.where(labels.c.id.is_not(None)) if labelled_only else query
     with database.reading() as connection:
         yield from map(split_row, connection.execute(query.execution_options(yield_per=1_000)))
 
 
-def _records(folder: Path, items: Iterable[Item]) -> Iterator[dict[str, object]]:
-    root = folder.resolve()
+def _records(database: Database, items: Iterable[Item]) -> Iterator[dict[str, object]]:
+    root = None if database.central else database.folder.resolve()  # central audio is in no file
     for entry, label in items:
         said = {column: None if label.empty else getattr(label, name) for column, name in _LABEL_COLUMNS.items()}
-        yield vars(entry) | {"path": entry.audio and f"{root}/{entry.audio}"} | said
+        yield vars(entry) | {"path": root and entry.audio and f"{root}/{entry.audio}"} | said
 
 
 def spreadsheet_cell(value: object) -> object:
@@ -60,7 +61,7 @@ def write_csv(database: Database, items: Iterable[Item], target: Path) -> int:
     with target.open("w", encoding="utf-8-sig", newline="") as file:  # Excel knows UTF-8 only by its byte order mark
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)  # quoted, so that a semicolon starts no new cell
         writer.writerow(COLUMNS)
-        for record in _records(database.folder, items):
+        for record in _records(database, items):
             writer.writerow([spreadsheet_cell(record[column]) for column in COLUMNS])
             count += 1
     return count
@@ -69,7 +70,7 @@ def write_csv(database: Database, items: Iterable[Item], target: Path) -> int:
 def write_json_lines(database: Database, items: Iterable[Item], target: Path) -> int:
     count = 0
     with target.open("w", encoding="utf-8") as file:
-        for record in _records(database.folder, items):
+        for record in _records(database, items):
             file.write(json.dumps(record, default=str) + "\n")
             count += 1
     return count
@@ -86,7 +87,7 @@ def write_kaldi(
             continue
         try:
             audio, rate = read_audio(database, entry.audio)
-        except LogError as error:
+        except UnreadableAudioError as error:
             report(f"{error}; it is left out")
             continue
         speaker = f"{entry.visit_id}-{entry.talker:06d}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -25,10 +26,16 @@ def add_alert(connection: sa.Connection, message: str, cause: Input) -> None:
     connection.execute(alerts.insert().values(id=new_id(), message=message, **row))
 
 
+def oldest_first(database: Database) -> tuple[sa.Column[Any], ...]:
+    """One kiosk's numbers are surer than its clock, but only clocks can set several kiosks in order."""
+    return (inputs.c.logged_at if database.central else inputs.c.kiosk_id), inputs.c.sequence
+
+
 def read_inputs(database: Database) -> Iterator[Input]:
     """Oldest first, without holding them all in memory."""
     with database.reading() as connection:
-        for row in connection.execute(inputs.select().order_by(inputs.c.kiosk_id, inputs.c.sequence)).mappings():
+        query = inputs.select().order_by(*oldest_first(database)).execution_options(yield_per=1_000)
+        for row in connection.execute(query).mappings():
             yield Input(**row)
 
 

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from logs_db.categories import read_extra_classes, trained_class
 from logs_db.database import Database
+from logs_db.errors import LogError
 from logs_db.records import Input, Requested, new_id, now
 from logs_db.schema import current_labels, inputs, labels
 
@@ -21,6 +22,9 @@ class Changes(TypedDict, total=False):
     transcript: str | None
     answer: str | None
     order: Sequence[Requested] | None
+
+
+PARTS = (*Changes.__annotations__, "sampled")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +69,8 @@ def add_labels(
     way: Way = "single" if len(input_ids) == 1 else "group"
     with database.writing() as connection:
         for input_id in input_ids:
+            if connection.scalar(sa.select(inputs.c.id).where(inputs.c.id == input_id)) is None:
+                raise LogError("that input has been erased since it was listed")
             last = last_label(connection, input_id)
             label = replace(last, sampled=last.sampled or input_id in sampled, **changes)
             append_label(connection, label, action, way, author)
@@ -79,8 +85,7 @@ def undo(database: Database, action: str, author: str) -> list[str]:
             earlier = _select(connection, labels.c.input_id == label.input_id, labels.c.revision < label.revision)
             before = earlier[-1] if earlier else Label(input_id=label.input_id)
             last = last_label(connection, label.input_id)
-            parts = (*Changes.__annotations__, "sampled")
-            restored = {part: getattr(before, part) for part in parts if getattr(last, part) == getattr(label, part)}
+            restored = {part: getattr(before, part) for part in PARTS if getattr(last, part) == getattr(label, part)}
             append_label(connection, replace(last, **restored), new_id(), "undo", author)
     return [label.input_id for label in made]
 
@@ -100,12 +105,40 @@ def append_label(connection: sa.Connection, changed: Label, action: str, way: Wa
     label = replace(
         changed, id=new_id(), revision=changed.revision + 1, action_id=action, way=way, author=author, made_at=now()
     )
-    connection.execute(labels.insert(), vars(label))
-    connection.execute(current_labels.delete().where(current_labels.c.input_id == label.input_id))
-    if not label.empty:
-        logged_at = sa.select(inputs.c.logged_at).where(inputs.c.id == label.input_id).scalar_subquery()
-        row = {"input_id": label.input_id, "revision": label.revision, "category": label.category}
-        connection.execute(current_labels.insert().values(logged_at=logged_at, **row))
+    store_labels(connection, [label])
+
+
+def store_labels(connection: sa.Connection, added: Sequence[Label]) -> None:
+    """Those of one input come oldest first, and the last becomes its current one."""
+    if not added:
+        return
+    connection.execute(labels.insert(), [vars(label) for label in added])
+    last = {label.input_id: label for label in added}
+    connection.execute(current_labels.delete().where(current_labels.c.input_id.in_(last)))
+    rows = sa.select(labels.c.input_id, labels.c.revision, labels.c.category, inputs.c.logged_at).join(inputs)
+    rows = rows.where(labels.c.id.in_([label.id for label in last.values() if not label.empty]))
+    connection.execute(current_labels.insert().from_select(rows.selected_columns.keys(), rows))
+
+
+def histories(connection: sa.Connection, input_ids: Collection[str]) -> dict[str, list[Label]]:
+    """Each oldest first."""
+    found: dict[str, list[Label]] = {input_id: [] for input_id in input_ids}
+    for label in _select(connection, labels.c.input_id.in_(input_ids)) if input_ids else ():
+        found[label.input_id].append(label)
+    return found
+
+
+def merged(settled: Sequence[Label], other: Sequence[Label]) -> list[Label]:
+    """Two histories of one input as one. Each label that only `other` has is made again after the settled ones, and
+    changes just the parts that it changed, so a transcript from one side and a category from the other both count."""
+    result, known = list(settled), {label.id for label in settled}
+    for place, label in enumerate(other):
+        if label.id not in known:
+            blank = Label(input_id=label.input_id)
+            before, last = other[place - 1] if place else blank, result[-1] if result else blank
+            kept = {part: getattr(last, part) for part in PARTS if getattr(label, part) == getattr(before, part)}
+            result.append(replace(label, revision=last.revision + 1, **kept))
+    return result
 
 
 def read_labelled(database: Database) -> Iterator[Labelled]:

@@ -1,5 +1,7 @@
 """Connections to PostgreSQL that are safe by default, and give up when the other end falls silent."""
 
+import json
+import logging
 import os
 import time
 from typing import Any, TypeVar
@@ -7,16 +9,20 @@ from typing import Any, TypeVar
 import psycopg
 from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.types.json import set_json_dumps
 
 from logs_db.errors import LogError
 
 Result = TypeVar("Result")
 
+_FINITE = {"Infinity": 1e308, "-Infinity": -1e308, "NaN": 0.0}
 _THIS_MACHINE = ("", "localhost", "127.0.0.1", "::1")
 _UNREADABLE = (
     'the address in `central` cannot be read; write it like "postgresql://kiosk@server.example/hall", '
     "with any @, / or % in a password as %40, %2F or %25"
 )
+
+logging.getLogger("psycopg").addHandler(logging.NullHandler())  # it would print each cut a second time
 
 
 class ImpatientConnection(psycopg.Connection[Any]):
@@ -63,4 +69,10 @@ class Server:
     def connect(self) -> ImpatientConnection:
         connection = ImpatientConnection.connect(**self._parameters)
         connection.patience = self._patience
+        set_json_dumps(_finite_json, connection)
         return connection
+
+
+def _finite_json(value: object) -> str:
+    """PostgreSQL refuses the words that Python writes for infinity."""
+    return json.dumps(json.loads(json.dumps(value, default=str), parse_constant=_FINITE.__getitem__))

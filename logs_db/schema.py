@@ -93,6 +93,7 @@ inputs = sa.Table(
     # Holds what the console filters by, so that a filter with few matches need not read the wide rows.
     sa.Index("ix_inputs_browsing", "logged_at", "sound", "understood", "accepted", "text", "id"),
     sa.Index("ix_inputs_doubt", "speech_score", "id"),
+    sa.Index("ix_inputs_replaces", "replaces"),
 )
 
 # Stretches of what the microphones delivered. They never overlap, so talkers who speak at once share them.
@@ -219,4 +220,65 @@ heartbeats = sa.Table(
     sa.Column("kiosk_id", UUID, sa.ForeignKey("kiosks.id"), primary_key=True),
     sa.Column("beat_at", Moment, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
+)
+
+# What the other side of a sync has to hear of, in the order of the commits. Triggers fill it.
+changes = sa.Table(
+    "changes",
+    metadata,
+    sa.Column("number", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),  # a table's name
+    sa.Column("key", sa.Text, nullable=False),
+    sa.Column("token", UUID),  # central only: a restored database gives its numbers out again, but not these
+)
+
+# A kiosk's one row: how far it has got in its own changes and in the central ones.
+bookmarks = sa.Table(
+    "bookmarks",
+    metadata,
+    sa.Column("sent", sa.BigInteger, nullable=False),
+    sa.Column("received", sa.BigInteger, nullable=False),
+    sa.Column("witnessed", sa.BigInteger, nullable=False),  # a central change that came after all of those
+    sa.Column("token", UUID),  # of that change
+)
+
+# The tables below are filled only in the central database.
+members = sa.Table(
+    "members",
+    metadata,
+    sa.Column("kiosk_id", UUID, sa.ForeignKey("kiosks.id"), primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("models", sa.Text, nullable=False),
+    sa.Column("synced_at", Moment, nullable=False),
+    sa.Column("place", sa.Text, nullable=False),
+    sa.Column("former_place", sa.Text),
+    sa.Column("doubled_at", Moment),
+    sa.Column("retired", sa.Boolean, nullable=False),
+)
+
+recordings = sa.Table(
+    "recordings",
+    metadata,
+    sa.Column("path", sa.Text, primary_key=True),  # a trigger deletes the row with the one that names it
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
+
+approvals = sa.Table(
+    "approvals",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True),  # the highest counts
+    sa.Column("id", UUID, nullable=False),
+    sa.Column("version", sa.Text, nullable=False),
+    sa.Column("base", sa.Text),
+    sa.Column("author", sa.Text, nullable=False),
+    sa.Column("approved_at", Moment, nullable=False),
+)
+
+model_files = sa.Table(
+    "model_files",
+    metadata,
+    sa.Column("version", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("sha256", sa.Text, nullable=False),
+    sa.Column("content", sa.LargeBinary, nullable=False),
 )

@@ -20,6 +20,7 @@ MOST_TIMED = 5_000
 class Usage:
     by_day: Counter[tuple[date, str]] = field(default_factory=Counter)  # local time, and the kiosk's verdict
     by_hour: Counter[tuple[int, str]] = field(default_factory=Counter)
+    by_kiosk: Counter[str] = field(default_factory=Counter)
     rejections: Counter[str] = field(default_factory=Counter)
     answers: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # id -> wordings
     visits: set[str] = field(default_factory=set)  # in which the kiosk said something
@@ -28,6 +29,7 @@ class Usage:
 @dataclass
 class Sales:
     by_day: Counter[date] = field(default_factory=Counter)
+    by_kiosk: Counter[str] = field(default_factory=Counter)
     items: Counter[str] = field(default_factory=Counter)
     takings: defaultdict[str, Decimal] = field(default_factory=lambda: defaultdict(Decimal))  # by currency
 
@@ -46,16 +48,16 @@ def _period(since: datetime | None, moment: sa.ColumnElement[datetime] = inputs.
 
 def _counted(since: datetime | None) -> sa.ColumnElement[bool]:
     later = inputs.alias()
-    replaced = sa.select(later.c.replaces).where(later.c.replaces.is_not(None), _period(since, later.c.logged_at))
-    return _period(since) & (inputs.c.origin != "import") & inputs.c.id.not_in(replaced)
+    return _period(since) & (inputs.c.origin != "import") & ~sa.exists().where(later.c.replaces == inputs.c.id)
 
 
 def read_usage(database: Database, since: datetime | None) -> Usage:
     usage, c = Usage(), inputs.c
-    query = sa.select(c.logged_at, c.sound, c.reason, c.answer, c.text, c.visit_id, c.reply.is_not(None))
+    query = sa.select(c.logged_at, c.sound, c.reason, c.answer, c.text, c.visit_id, c.reply.is_not(None), c.kiosk_id)
     with database.reading() as connection:
         rows = connection.execute(query.where(_counted(since)).execution_options(yield_per=5_000))
-        for logged_at, sound, reason, answer, text, visit, replied in rows:
+        for logged_at, sound, reason, answer, text, visit, replied, kiosk_id in rows:
+            usage.by_kiosk[kiosk_id] += 1
             local = logged_at.astimezone()
             usage.by_day[local.date(), sound or TYPED] += 1
             usage.by_hour[local.hour, sound or TYPED] += 1
@@ -91,10 +93,14 @@ def read_timings(database: Database, since: datetime | None) -> list[dict[str, f
 
 def read_sales(database: Database, since: datetime | None) -> Sales:
     """Live orders that were not voided."""
-    sales, query = Sales(), sa.select(orders.c.day, orders.c.lines, orders.c.total, orders.c.currency)
+    sales, query = (
+        Sales(),
+        sa.select(orders.c.day, orders.c.lines, orders.c.total, orders.c.currency, orders.c.kiosk_id),
+    )
     query = query.where(orders.c.origin == "live", orders.c.status != "void", _period(since, orders.c.placed_at))
     with database.reading() as connection:
-        for day, lines, total, currency in connection.execute(query):
+        for day, lines, total, currency, kiosk_id in connection.execute(query):
+            sales.by_kiosk[kiosk_id] += 1
             sales.by_day[day] += 1
             sales.takings[currency] += total or 0
             for line in lines:

@@ -15,12 +15,13 @@ def evaluate(
     version: Annotated[str | None, typer.Argument(show_default="the one in use", help=_HELP)] = None,
     site: options.SiteOption = DEMO_SITE,
     data: options.DataOption = options.DEFAULT_DATA,
+    central: options.CentralOption = False,
     recognizer: options.RecognizerOption = options.Recognizer.AUTO,
     rejector: options.FeaturesOption = options.Features.AUTO,
     as_json: options.JsonOption = False,
 ) -> None:
     """Score a version of the models on the labelled log."""
-    job = background_job(site, data, recognizer, rejector)
+    job = background_job(site, data, central, recognizer, rejector)
 
     from kiosk.learning.retraining import evaluate_version
 

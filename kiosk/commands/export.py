@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.commands.options import DEFAULT_DATA, DataOption, JsonOption, existing
+from kiosk.commands.options import DEFAULT_DATA, CentralOption, DataOption, JsonOption, open_log
 from kiosk.errors import KioskError
 from kiosk.output import drafted, results, warn
 
@@ -23,13 +23,13 @@ _ENDINGS = {".csv": Format.CSV, ".jsonl": Format.JSONL, "": Format.KALDI}
 def export(
     target: Annotated[Path, typer.Argument(help="NAME.csv, NAME.jsonl, or a new folder for Kaldi.")],
     data: DataOption = DEFAULT_DATA,
+    central: CentralOption = False,
     kind: Annotated[Format | None, typer.Option("--format", help="Default: by the name's ending.")] = None,
     labelled: Annotated[bool, typer.Option("--labelled", help="Only inputs that have a label.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Write over a file of that name.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write the log with its labels as CSV, JSON Lines, or a Kaldi data folder with the audio."""
-    from logs_db.database import Database
     from logs_db.export import read_all, write_csv, write_json_lines, write_kaldi
 
     if (kind := kind or _ENDINGS.get(target.suffix.lower())) is None:
@@ -38,7 +38,7 @@ def export(
         raise KioskError(f"{target}: already exists and is not an empty folder; choose another name")
     if kind is not Format.KALDI and target.exists() and not (replace and target.is_file()):
         raise KioskError(f"{target}: already exists; choose another name, or give --replace for a file")
-    database = Database(existing(data))
+    database = open_log(data, central)
     items = read_all(database, labelled)
     with results(as_json) as show:
         with drafted(target) as draft:

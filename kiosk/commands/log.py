@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.commands.options import DEFAULT_DATA, DataOption, JsonOption, existing
+from kiosk.commands.options import DEFAULT_DATA, CentralOption, DataOption, JsonOption, open_log
 from kiosk.output import describe, results
 
 CaptureOption = Annotated[
@@ -14,12 +14,17 @@ CaptureOption = Annotated[
 ]
 
 
-def log(data: DataOption = DEFAULT_DATA, capture: CaptureOption = None, as_json: JsonOption = False) -> None:
+def log(
+    data: DataOption = DEFAULT_DATA,
+    central: CentralOption = False,
+    capture: CaptureOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Print the logged inputs, oldest first."""
-    from logs_db.database import Database
+    from logs_db.fleet import read_members
     from logs_db.inputs import find_input, read_inputs
 
-    database = Database(existing(data))
+    database = open_log(data, central)
     if capture:
         import soundfile
 
@@ -27,9 +32,12 @@ def log(data: DataOption = DEFAULT_DATA, capture: CaptureOption = None, as_json:
 
         input_id, target = capture
         audio, rate = read_capture(database, find_input(database, input_id))
-        with target.open("xb") as file:
+        target.touch(mode=0o600, exist_ok=False)
+        with target.open("wb") as file:
             soundfile.write(file, audio, rate, "PCM_24", format="wav")
         return
     with results(as_json) as show:
+        names = {member.id: f"{member.name}: " for member in read_members(database)} if central else {}
         for entry in read_inputs(database):
-            show(vars(entry), f"{entry.logged_at.astimezone():%Y-%m-%d %H:%M:%S}  {describe(entry)}")
+            when = f"{entry.logged_at.astimezone():%Y-%m-%d %H:%M:%S}"
+            show(vars(entry), f"{when}  {names.get(entry.kiosk_id, '')}{describe(entry)}")

@@ -4,11 +4,13 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kiosk.commands.options import (
     DEFAULT_DATA,
+    CentralOption,
     DataOption,
     Features,
     FeaturesOption,
@@ -17,6 +19,7 @@ from kiosk.commands.options import (
     RecognizerOption,
     SiteOption,
     existing,
+    open_log,
 )
 from kiosk.output import one_line, results
 from kiosk.paths import DEMO_SITE
@@ -28,19 +31,20 @@ if TYPE_CHECKING:
 def retrain(
     site: SiteOption = DEMO_SITE,
     data: DataOption = DEFAULT_DATA,
+    central: CentralOption = False,
     recognizer: RecognizerOption = Recognizer.AUTO,
     rejector: FeaturesOption = Features.AUTO,
     as_json: JsonOption = False,
 ) -> None:
     """Retrain from the labelled log, and switch to the result if it is better."""
-    job = background_job(site, data, recognizer, rejector)
+    job = background_job(site, data, central, recognizer, rejector)
 
     from kiosk.learning.retraining import retrain_models
 
     report(lambda: retrain_models(job), as_json)
 
 
-def background_job(site: Path, data: Path, recognizer: Recognizer, rejector: Features) -> "Job":
+def background_job(site: Path, data: Path, central: bool, recognizer: Recognizer, rejector: Features) -> "Job":
     """From here on the process has the lowest priority, so that a running kiosk comes first."""
     existing(data)
     os.nice(19)
@@ -52,7 +56,14 @@ def background_job(site: Path, data: Path, recognizer: Recognizer, rejector: Fea
     from kiosk.learning.retraining import Job
 
     choices = Choices(recognizer.value, rejector=rejector.value)
-    return Job(data, load_site(site), choices, lambda line: print(one_line(line), file=sys.stderr, flush=True))
+    job = Job(data, load_site(site), choices, lambda line: print(one_line(line), file=sys.stderr, flush=True))
+    if not central:
+        return job
+    from kiosk.fleet.models import follow_approval
+
+    database = open_log(data, central)
+    follow_approval(database, database)
+    return replace(job, data=database.folder, central=database)
 
 
 def report(work: Callable[[], Mapping[str, Any]], as_json: bool) -> None:

@@ -31,9 +31,7 @@ class DashboardPage(Page):
 
     def refresh(self) -> None:
         days = PERIODS[self.period.currentText()]
-        self.command.start(
-            "report", self._file, "--data", self._desk.database.folder, *(("--days", days) if days else ())
-        )
+        self.command.start("report", self._file, *self._desk.log_options, *(("--days", days) if days else ()))
 
     def release(self) -> None:
         self._scratch.cleanup()
@@ -44,5 +42,5 @@ class DashboardPage(Page):
         )
         if name:
             self._desk.content.run(
-                lambda: shutil.copyfile(self._file, name), lambda _: self._desk.say(f"Saved as {name}.")
+                lambda: shutil.copy(self._file, name), lambda _: self._desk.say(f"Saved as {name}.")
             )

@@ -17,6 +17,7 @@ from kiosk.errors import KioskError
 from kiosk.paths import ASSETS, cache, models_folder
 from kiosk.window.theme import Theme
 from logs_db.database import Database
+from logs_db.fleet import Member
 
 if TYPE_CHECKING:
     from dialogue.manager import Dialogue
@@ -27,6 +28,7 @@ Result = TypeVar("Result")
 class Desk(QObject):
     said = Signal(str, bool)  # a message, and whether it is of trouble
     site_read = Signal()
+    members_read = Signal()
     sought = Signal(str)  # the inputs in which these words were heard should come up
     saving = Signal(bool)  # meanwhile nothing should be typed or pressed twice
 
@@ -35,6 +37,7 @@ class Desk(QObject):
         self.database, self.site_folder, self.loudspeaker = database, site_folder, loudspeaker
         self.site: Site | None = None
         self.site_problem = ""
+        self.members: dict[str, Member] = {}
         try:
             self.settings = load_settings(site_folder / "site.toml")
         except SiteError:  # labelling needs no site; the other pages say what is wrong
@@ -43,16 +46,32 @@ class Desk(QObject):
         self._kept = QSettings(str(database.folder / "console.ini"), QSettings.Format.IniFormat)
         self.author = str(self._kept.value("author") or getpass.getuser())
         # Apart, so that a label never waits for the sentence encoder, nor a sound for the disk.
-        self.log, self.sounds, self.content = (Lane(self.complain) for _ in range(3))
+        self._lanes = self.log, self.sounds, self.content, self.health = [Lane(self.complain) for _ in range(4)]
         self._dialogue = lru_cache(maxsize=1)(self._build_dialogue)
 
     @property
     def busy(self) -> bool:
-        return any(lane.pending for lane in (self.log, self.sounds, self.content))
+        return any(lane.pending for lane in self._lanes)
 
     @property
     def bundled(self) -> bool:
         return self.site_folder.resolve().is_relative_to(ASSETS.resolve())
+
+    @property
+    def data(self) -> Path:
+        return self.database.folder.parent if self.database.central else self.database.folder
+
+    @property
+    def log_options(self) -> tuple[object, ...]:
+        """What makes a command work on the same log."""
+        return "--data", self.data, *["--central"] * self.database.central
+
+    def know_members(self, members: list[Member]) -> None:
+        self.members = {member.id: member for member in members}
+        self.members_read.emit()
+
+    def kiosk_name(self, kiosk_id: str) -> str:
+        return self.members[kiosk_id].name if kiosk_id in self.members else ""
 
     def say(self, message: str) -> None:
         self.said.emit(message, False)
@@ -98,7 +117,7 @@ class Desk(QObject):
         )
 
     def close(self) -> None:
-        for lane in (self.log, self.sounds, self.content):
+        for lane in self._lanes:
             lane.close()
         self.loudspeaker.stop()
         self._kept.sync()

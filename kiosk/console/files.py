@@ -40,6 +40,8 @@ class FilesPage(Page):
                 across(button("Put an icon on the desktop", self._install_icon), None),
             ),
         }
+        if desk.database.central:
+            sections["Add labelled recordings"] = "Import them on a kiosk: they come here with its next sync.", across()
         for title, (about, buttons) in sections.items():
             layout.addSpacing(14)
             layout.addLayout(down(text(title, "section"), text(about, "note"), buttons))
@@ -64,9 +66,7 @@ class FilesPage(Page):
         name, _ = QFileDialog.getSaveFileName(self, "Export the log", f"kiosk-log-{date.today()}{ending}", names)
         if name:  # the dialog has asked before replacing a file
             only = ["--labelled"] * self._labelled.isChecked()
-            self.command.start(
-                "export", name, "--data", self._desk.database.folder, "--format", kind, "--replace", *only
-            )
+            self.command.start("export", name, *self._desk.log_options, "--format", kind, "--replace", *only)
 
     def _finished(self, result: dict[str, Any]) -> None:
         self._desk.say(result["summary"])
@@ -74,6 +74,6 @@ class FilesPage(Page):
     def _install_icon(self) -> None:
         desk = self._desk
         desk.content.run(
-            lambda: install_icon(desk.site_folder, desk.database.folder),
+            lambda: install_icon(desk.site_folder, desk.data, desk.database.central),
             lambda paths: desk.say(f"The icon is in {' and '.join(str(path.parent) for path in paths)}."),
         )

@@ -13,16 +13,16 @@ NAME = "hall-kiosk-console"
 PICTURE = ASSETS / "console.svg"
 
 
-def install_icon(site: Path, data: Path) -> list[Path]:
+def install_icon(site: Path, data: Path, central: bool = False) -> list[Path]:
     """In the menu of applications, and on the desktop if there is one."""
     if sys.platform != "linux":
         raise KioskError("the icon can be made only on Linux; here, make a shortcut to `kiosk console`")
     words = (sys.executable, "-m", "kiosk", "console", "--site", str(site.resolve()), "--data", str(data.resolve()))
     entry = {
         "Type": "Application",
-        "Name": "Kiosk console",
+        "Name": "Kiosk console, all kiosks" if central else "Kiosk console",
         "Comment": "Label what the kiosk heard, edit its answers and retrain it",
-        "Exec": " ".join(map(_quoted, words)),
+        "Exec": " ".join(map(_quoted, (*words, *["--central"] * central))),
         "Icon": str(PICTURE),
         "Terminal": "false",
         "Categories": "Office;",
@@ -30,7 +30,9 @@ def install_icon(site: Path, data: Path) -> list[Path]:
     lines = [f"{key}={_escaped(value)}\n" for key, value in entry.items()]
     menu = user_data_path() / "applications"
     menu.mkdir(parents=True, exist_ok=True)
-    paths = [folder / f"{NAME}.desktop" for folder in (menu, user_desktop_path()) if folder.is_dir()]
+    paths = [
+        folder / f"{NAME}{'-central' * central}.desktop" for folder in (menu, user_desktop_path()) if folder.is_dir()
+    ]
     for path in paths:
         path.write_text("[Desktop Entry]\n" + "".join(lines), encoding="utf-8")
         path.chmod(0o755)

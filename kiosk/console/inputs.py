@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, QTimer, Signal
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit, QTreeWidgetItem, QWidget
 
 from audition.heard import Sound
 from kiosk.console.desk import Desk
@@ -17,7 +17,7 @@ from logs_db.database import Database
 from logs_db.labels import Label
 from logs_db.records import Input, first_moment
 
-QUEUE, EVERYTHING, ANY_SOUND = "Most useful first", "Everything", "Any sound"
+QUEUE, EVERYTHING, ANY_SOUND, ALL_KIOSKS = "Most useful first", "Everything", "Any sound", "All kiosks"
 VIEWS: dict[str, View | None] = {
     QUEUE: None,
     EVERYTHING: "all",
@@ -28,6 +28,7 @@ VIEWS: dict[str, View | None] = {
     "Unsure": "doubtful",
 }
 _QUEUE_PAGE, _AHEAD = 50, 8
+_KIOSK = 4  # its column
 _ID = Qt.ItemDataRole.UserRole
 _SELECT = QItemSelectionModel.SelectionFlag
 
@@ -74,11 +75,19 @@ class InputList(QWidget):
         self._typing.timeout.connect(self._narrowed)
         self.search.textEdited.connect(lambda _: self._typing.start())
         self.search.returnPressed.connect(self._searched)
-        self.lines = table("When", "Kiosk", "Heard", "Your label", stretch=2, widths=(104, 88, 0, 100))
+        self.lines = table("When", "Sound", "Heard", "Your label", "Kiosk", stretch=2, widths=(104, 88, 0, 100, 96))
+        self.lines.header().moveSection(_KIOSK, 1)
+        self.lines.setColumnHidden(_KIOSK, not desk.database.central)
+        self.kiosk = chooser([ALL_KIOSKS], self._narrowed)
+        self.kiosk.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.kiosk.setMaximumWidth(200)
+        desk.members_read.connect(self._name_kiosks)
         self.lines.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.lines.currentItemChanged.connect(lambda *_: self._arrived())
         self.lines.verticalScrollBar().valueChanged.connect(lambda _: self._grow_if_due())
-        self.setLayout(down(across(self.view, self.kind, self.period), self.search, (self.lines, 1)))
+        searching = across((self.search, 1), self.kiosk)
+        self.setLayout(down(across(self.view, self.kind, self.period), searching, (self.lines, 1)))
+        self.kiosk.setVisible(desk.database.central)
 
     @property
     def current(self) -> Row | None:
@@ -98,13 +107,15 @@ class InputList(QWidget):
         view = VIEWS[self.view.currentText()]
         kind = self.kind.currentText() if self.kind.currentIndex() else None
         since = first_moment(PERIODS[self.period.currentText()])
-        self._wanted = Filter(view, kind, self.search.text().strip(), since) if view else None
+        words, kiosk_id = self.search.text().strip(), self.kiosk.currentData()
+        self._wanted = Filter(view, kind, words, since, kiosk_id=kiosk_id) if view else None
         self._fetch(self._wanted, anew=True)
 
     def seek(self, words: str) -> None:
         self.view.setCurrentText(EVERYTHING)
         self.period.setCurrentIndex(0)
         self.kind.setCurrentIndex(0)
+        self.kiosk.setCurrentIndex(0)
         self.search.setText(words)
         self._view_chosen()
 
@@ -173,12 +184,24 @@ class InputList(QWidget):
 
         self._desk.log.run(find, found, topic="similar")
 
+    def _name_kiosks(self) -> None:
+        for member in self._desk.members.values():
+            if (place := self.kiosk.findData(member.id)) < 0:
+                self.kiosk.addItem(member.name, member.id)
+            elif self.kiosk.itemText(place) != member.name:
+                self.kiosk.setItemText(place, member.name)
+            else:
+                continue
+            for row in (row for row in self._rows.values() if row.entry.kiosk_id == member.id):
+                self._lines[row.entry.id].setText(_KIOSK, member.name)
+
     def _view_chosen(self) -> None:
         kind, labelled = self.kind.currentText(), VIEWS[self.view.currentText()] == "labelled"
         self.kind.clear()
         self.kind.addItems([ANY_SOUND, *(self._categories if labelled else Sound)])
         if self.view.currentText() == QUEUE:
             self.search.clear()
+            self.kiosk.setCurrentIndex(0)
             self.period.setCurrentIndex(0)
         else:
             self.kind.setCurrentText(kind)
@@ -233,6 +256,7 @@ class InputList(QWidget):
         line = QTreeWidgetItem(
             self.lines, [when, entry.sound or entry.source, " ".join(words.split()), label_words(row.label)]
         )
+        line.setText(_KIOSK, self._desk.kiosk_name(entry.kiosk_id))
         line.setData(0, _ID, entry.id)
         self._rows[entry.id], self._lines[entry.id] = row, line
         return line

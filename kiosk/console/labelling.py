@@ -17,6 +17,7 @@ from kiosk.console.inputs import QUEUE, InputList, Row
 from kiosk.console.sound import Drawn, SoundView, read_drawn
 from kiosk.console.widgets import AnswerField, Page, across, button, down, text
 from kiosk.errors import KioskError
+from logs_db.audio import Recording
 from logs_db.browsing import Item, count_labels, read_items
 from logs_db.categories import CATEGORIES, read_extra_classes
 from logs_db.labels import NO_ANSWER, Changes, Label, add_labels, history, undo
@@ -158,17 +159,17 @@ class LabellingPage(Page):
     def _play(self) -> None:
         desk = self._desk
         self._played = [row for row in self.inputs.selected if row.entry.audio][:_MOST_PLAYED]
-        paths = [desk.database.folder / str(row.entry.audio) for row in self._played]
+        sounds = [Recording(desk.database, str(row.entry.audio)) for row in self._played]
 
         def drawn(result: Drawn | None) -> None:
-            self.sound.display(result, "This input was typed or tapped, so it has no sound.")
+            self.sound.display(result, "This input has no sound: it was typed or tapped, or logged without.")
             if result and self.isVisible():
                 play = partial(desk.loudspeaker.play, result.signal, RATE)
                 desk.sounds.run(play, lambda _: self.sound.follow(), self._silent, topic="play")
 
         if self.inputs.current:
             self.sound.display(None)
-            read = partial(read_drawn, paths, desk.theme) if paths else desk.loudspeaker.stop
+            read = partial(read_drawn, sounds, desk.theme) if sounds else desk.loudspeaker.stop
             desk.sounds.run(read, drawn, partial(self.sound.display, None), topic="draw")
 
     def _silent(self, why: str) -> None:

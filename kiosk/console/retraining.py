@@ -10,15 +10,28 @@ from kiosk.console.desk import Desk
 from kiosk.console.jobs import Command
 from kiosk.console.labelling import KEYS
 from kiosk.console.widgets import Page, across, button, down, table, text, waiting
+from kiosk.fleet.models import approve, approved_version, roll_back_fleet
 from kiosk.learning.versions import Version, list_versions, roll_back, use_version
 from logs_db.browsing import count_labels
 from logs_db.categories import CATEGORIES, OPTIONAL, read_extra_classes, set_extra_class, trained_class
+from logs_db.database import Database
 
 _ABOUT = (
     "The kiosk learns from your labels while it goes on working. The new version takes over only if it makes fewer "
     "mistakes on visits that it did not learn from, and is no worse for children or for adults."
 )
+_ABOUT_FLEET = (
+    "This computer learns from the labels of all kiosks, and keeps a new version only if it makes fewer mistakes on "
+    "visits that it did not learn from. No kiosk uses it until you approve it."
+)
 _LONGEST_NAME = 24
+
+
+def _read_versions(database: Database) -> tuple[str | None, list[Version]]:
+    if database.central:
+        return approved_version(database), list_versions(database.folder)
+    found = list_versions(database.folder)
+    return next(version.name for version in found if version.current), found
 
 
 class RetrainingPage(Page):
@@ -26,12 +39,15 @@ class RetrainingPage(Page):
         super().__init__()
         self._desk = desk
         self._versions: list[Version] = []
+        self._central = desk.database.central
+        self._in_use: str | None = None  # centrally, the approved version
         self._extras: Sequence[str] = ()
         self.command = Command(self)
         self.starter, self._stopper = button("Retrain now", self._retrain, main=True), button("Stop", self._stop)
-        self.roller = button("Roll back", lambda: self._switch(lambda: roll_back(desk.database.folder)))
-        self.user, self.tester = button("Use this version", self._use), button("Test it on the labels", self._evaluate)
-        self.versions = table("Version", "Made", "", "Outcome", stretch=3, widths=(150, 140, 60))
+        self.roller = button("Roll back", self._roll_back)
+        self.user = button("Approve for all kiosks" if self._central else "Use this version", self._use)
+        self.tester = button("Test it on the labels", self._evaluate)
+        self.versions = table("Version", "Made", "", "Outcome", stretch=3, widths=(150, 140, 80))
         self.classes = table("Label", "Inputs", "Teaches", stretch=0, widths=(0, 60, 90))
         self.classes.setFixedWidth(320)
         self.outcome = QPlainTextEdit(readOnly=True)
@@ -47,9 +63,8 @@ class RetrainingPage(Page):
         hint = text("Tick a label to make it a class of its own, which the kiosk learns to ignore.", "note")
         classes = down(text("Labels so far", "section"), (self.classes, 1), hint, button("New class…", self._ask_class))
         running = across(self.starter, self._stopper, self._waiting, (self._progress, 1))
-        self.setLayout(
-            down(text("Retrain", "heading"), text(_ABOUT, "note"), running, (across((versions, 1), classes), 1))
-        )
+        about = text(_ABOUT_FLEET if self._central else _ABOUT, "note")
+        self.setLayout(down(text("Retrain", "heading"), about, running, (across((versions, 1), classes), 1)))
         self.versions.currentItemChanged.connect(self._chosen)
         self.classes.itemChanged.connect(self._ticked)
         self.command.running.connect(self._enable)
@@ -63,7 +78,7 @@ class RetrainingPage(Page):
 
     def refresh(self) -> None:
         database = self._desk.database
-        self._desk.content.run(lambda: list_versions(database.folder), self._list, topic="versions")
+        self._desk.content.run(lambda: _read_versions(database), self._list, topic="versions")
         self._desk.log.run(lambda: (count_labels(database), read_extra_classes(database)), self._count, topic="classes")
 
     def add_class(self, name: str) -> None:
@@ -98,13 +113,14 @@ class RetrainingPage(Page):
                 line.setCheckState(0, Qt.CheckState.Checked if name in self._extras else Qt.CheckState.Unchecked)
             self.classes.addTopLevelItem(line)
 
-    def _list(self, versions: list[Version]) -> None:
+    def _list(self, found: tuple[str | None, list[Version]]) -> None:
         self.versions.blockSignals(True)  # the report of a run that has just ended stays
         self.versions.clear()
-        self._versions = versions
-        for version in versions:
+        self._in_use, self._versions = found
+        for version in self._versions:
+            mark = ("approved" if self._central else "in use") * (version.name == self._in_use)
             made = f"{version.made.astimezone():%d %b %Y %H:%M}" if version.made else ""
-            line = QTreeWidgetItem(self.versions, [version.name, made, "in use" * version.current, version.summary])
+            line = QTreeWidgetItem(self.versions, [version.name, made, mark, version.summary])
             if version.current:
                 self.versions.setCurrentItem(line)
         self.versions.blockSignals(False)
@@ -126,8 +142,8 @@ class RetrainingPage(Page):
         self.starter.setEnabled(not busy)
         self._stopper.setVisible(busy)
         self._waiting.setVisible(busy)
-        self.roller.setEnabled(not busy and any(v.current and v.previous for v in self._versions))
-        self.user.setEnabled(not busy and version is not None and not version.current)
+        self.roller.setEnabled(not busy and any(v.name == self._in_use and v.previous for v in self._versions))
+        self.user.setEnabled(not busy and version is not None and version.name != self._in_use)
         self.tester.setEnabled(not busy and version is not None)
 
     def _start(self, *words: str) -> None:
@@ -136,7 +152,7 @@ class RetrainingPage(Page):
         # After the labels that are still on their way to the disk.
         desk.log.run(
             lambda: None,
-            lambda _: self.command.start(*words, "--data", desk.database.folder, "--site", desk.site_folder),
+            lambda _: self.command.start(*words, *desk.log_options, "--site", desk.site_folder),
         )
 
     def _retrain(self) -> None:
@@ -162,12 +178,24 @@ class RetrainingPage(Page):
         self._desk.complain(why)
 
     def _use(self) -> None:
-        if version := self._version():
-            self._switch(lambda: use_version(self._desk.database.folder, version.name))
+        database, author = self._desk.database, self._desk.author
+        if (version := self._version()) is None:
+            return
+        if self._central:
+            self._switch(lambda: approve(database, version.name, author))
+        else:
+            self._switch(lambda: use_version(database.folder, version.name))
+
+    def _roll_back(self) -> None:
+        database, author = self._desk.database, self._desk.author
+        self._switch(lambda: roll_back_fleet(database, author) if self._central else roll_back(database.folder))
 
     def _switch(self, change: Callable[[], Version]) -> None:
         def switched(version: Version) -> None:
-            self._desk.say(f"Version {version.name} is in use. A running kiosk changes over between two utterances.")
+            if self._central:
+                self._desk.say(f"Version {version.name} is approved. Each kiosk changes over when it next syncs.")
+            else:
+                self._desk.say(f"Version {version.name} is in use. A running kiosk changes over between utterances.")
             self._progress.clear()
             self.outcome.clear()
             self.refresh()

@@ -6,7 +6,6 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from pathlib import Path
 
 import numpy as np
 import soxr
@@ -16,11 +15,11 @@ from PySide6.QtCore import Signal as QtSignal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from audition.recordings import read_mono
 from audition.units import RATE, Signal
 from kiosk.errors import KioskError
 from kiosk.sound.devices import find_device
 from kiosk.window.theme import ALARM, MUTED, WHITE, Theme
+from logs_db.audio import Recording
 
 _COLUMNS, _WAVE_ROWS, _WINDOW = 700, 81, 384
 _RANGE = 60  # decibels in the spectrogram
@@ -59,11 +58,11 @@ class Drawn:
     ends: tuple[int, ...]  # the sample at which each of the sounds ends
 
 
-def read_drawn(paths: Sequence[Path], theme: Theme) -> Drawn:
+def read_drawn(sounds: Sequence[Recording], theme: Theme) -> Drawn:
     """One sound whole, or the beginnings of several, one after another."""
-    signals = [read_mono(path) for path in paths]
+    signals = [sound.read() for sound in sounds]
     signals = [signal * min(_MOST_GAIN, 0.5 / float(np.abs(signal).max(initial=1e-6))) for signal in signals]
-    signals = [np.pad(part[:_GLIMPSE], (0, _GAP)) for part in signals] if paths[1:] else signals
+    signals = [np.pad(part[:_GLIMPSE], (0, _GAP)) for part in signals] if sounds[1:] else signals
     signal = np.concatenate(signals)
     signal = np.pad(signal, (0, max(0, _COLUMNS + _WINDOW - len(signal))))
     starts = np.linspace(0, len(signal) - _WINDOW, _COLUMNS).astype(int)

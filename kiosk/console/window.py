@@ -15,6 +15,7 @@ from kiosk.console.answers import AnswersPage
 from kiosk.console.dashboard import DashboardPage
 from kiosk.console.desk import Desk
 from kiosk.console.files import FilesPage
+from kiosk.console.health import HealthBanner, HealthPage
 from kiosk.console.hours import HoursPage
 from kiosk.console.icon import NAME, PICTURE
 from kiosk.console.inputs import InputList
@@ -22,6 +23,7 @@ from kiosk.console.jobs import Command
 from kiosk.console.labelling import LabellingPage
 from kiosk.console.menu import MenuPage
 from kiosk.console.retraining import RetrainingPage
+from kiosk.console.safekeeping import SafekeepingPage
 from kiosk.console.sound import Loudspeaker
 from kiosk.console.trying import TryBox
 from kiosk.console.unanswered import UnansweredPage
@@ -38,8 +40,10 @@ PAGES: dict[str, Callable[[Desk], Page]] = {
     "Menu": MenuPage,
     "Opening hours": HoursPage,
     "Dashboard": DashboardPage,
+    "Health": HealthPage,
     "Retrain": RetrainingPage,
     "Import and export": FilesPage,
+    "Backup and privacy": SafekeepingPage,
 }
 
 
@@ -52,10 +56,11 @@ class ConsoleWindow(QWidget):
         self.message, self.trying = text(kind="message"), TryBox(desk)
         self.author = QLineEdit(desk.author, maxLength=60)
         self._warning, self._banner = text(), QFrame()
+        self.health = HealthBanner(desk)
         self._copier = button("Make a copy to edit…", self._copy_demo)
         self.setObjectName("console")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.setWindowTitle(f"{desk.settings.name}: kiosk console")
+        self.setWindowTitle(f"{desk.settings.name}: kiosk console{', all kiosks' * desk.database.central}")
         self.setWindowIcon(QIcon(str(PICTURE)))
         dress(self, desk.theme)
         self._lay_out()
@@ -66,8 +71,8 @@ class ConsoleWindow(QWidget):
         desk.site_read.connect(self._warn)
         desk.sought.connect(self._seek)
         desk.saving.connect(self._stack.setDisabled)
-        for place, name in enumerate(PAGES, 1):
-            QShortcut(QKeySequence(f"Ctrl+{place}"), self).activated.connect(lambda name=name: self.open(name))
+        for digit, name in zip("1234567890", PAGES, strict=False):
+            QShortcut(QKeySequence(f"Ctrl+{digit}"), self).activated.connect(lambda name=name: self.open(name))
         self.open("Label")
 
     def _lay_out(self) -> None:
@@ -78,11 +83,10 @@ class ConsoleWindow(QWidget):
         side.setObjectName("side")
         side.setFixedWidth(180)
         self._banner.setObjectName("banner")
-        menu = down(
-            text(self.desk.settings.name, "section"), (self._names, 1), text("Labels are signed by"), self.author
-        )
+        title = self.desk.settings.name + "\nAll kiosks" * self.desk.database.central
+        menu = down(text(title, "section"), (self._names, 1), text("Labels are signed by"), self.author)
         warning = across((self._warning, 1), self._copier)
-        body = down(self._banner, (self._stack, 1), self.trying, self.message)
+        body = down(self.health, self._banner, (self._stack, 1), self.trying, self.message)
         menu.setContentsMargins(10, 16, 10, 14)
         warning.setContentsMargins(10, 4, 6, 4)
         body.setContentsMargins(8, 12, 16, 6)

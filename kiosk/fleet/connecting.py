@@ -5,6 +5,7 @@ from pathlib import Path
 from kiosk.errors import KioskError
 from kiosk.settings import FILE_NAME, load_settings
 from logs_db.central import Central
+from logs_db.files import private_folder
 
 
 def central_url(data: Path) -> str:
@@ -15,5 +16,9 @@ def central_url(data: Path) -> str:
 
 def open_central(data: Path) -> Central:
     central = Central(data, central_url(data))
-    central.folder.mkdir(mode=0o700, exist_ok=True)
+    private_folder(central.folder)
+    if (central.folder / "models").is_dir():  # erasures may have been made elsewhere since these were retrained
+        from kiosk.learning.unlearning import unlearn
+
+        unlearn(central)
     return central

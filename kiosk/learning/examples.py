@@ -5,18 +5,17 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
-from pathlib import Path
 
-from audition.errors import AuditionError
 from audition.mft.trigram import UNKNOWN
-from audition.recordings import read_mono
-from audition.sound_judge import LONGEST
 from audition.units import Seconds, Signal
 from dialogue.english.text import normalise
 from dialogue.manager import MOST_CHARACTERS
 from kiosk.errors import KioskError
+from kiosk.learning.lessons import UNKNOWN_SOURCE, Source
+from logs_db.audio import Recording
 from logs_db.categories import INTENDED
 from logs_db.database import Database
+from logs_db.errors import UnreadableAudioError
 from logs_db.labels import Labelled, read_labelled
 
 FOLDS = 5
@@ -31,13 +30,14 @@ class Example:
     id: str
     visit: str
     fair: bool  # drawn at random or imported: no model had a say in its being labelled
-    audio: Path | None
+    audio: Recording | None
     seconds: Seconds
     trains: str | None  # one of the five classes, or an extra one
     speaker: str | None  # "adult" or "child": by the label, or else by the logged verdict
     transcript: str  # normalised, as is the next; empty if it is not known, or was not said to the kiosk
     recognised: str
     answer: str | None
+    source: Source = UNKNOWN_SOURCE
 
     @property
     def fold(self) -> int:
@@ -47,13 +47,14 @@ class Example:
 
 def read_examples(database: Database) -> list[Example]:
     """The newest day first, and at random within a day."""
-    dated = [(row.input.logged_at.date(), _example(database.folder, row)) for row in read_labelled(database)]
+    dated = [(row.input.logged_at.date(), _example(database, row)) for row in read_labelled(database)]
     if not dated:
-        raise KioskError(f"{database.folder}: holds no labels; add some with `kiosk console` or `kiosk import`")
+        place = database.name if database.central else database.folder
+        raise KioskError(f"{place}: holds no labels; add some with `kiosk console` or `kiosk import`")
     return [example for _, example in sorted(dated, key=lambda pair: pair[0], reverse=True)]
 
 
-def _example(data: Path, row: Labelled) -> Example:
+def _example(database: Database, row: Labelled) -> Example:
     entry, label = row.input, row.label
     intended = label.category in (*INTENDED, None)
     speaker = label.category or entry.sound
@@ -61,13 +62,14 @@ def _example(data: Path, row: Labelled) -> Example:
         id=entry.id,
         visit=entry.visit_id,
         fair=label.sampled or entry.origin == "import",
-        audio=data / entry.audio if entry.audio else None,
+        audio=Recording(database, entry.audio) if entry.audio else None,
         seconds=entry.end - entry.start,
         trains=row.trains,
         speaker=speaker if speaker in INTENDED else None,
         transcript=_words(label.transcript) if intended else "",
         recognised=_words(entry.text) if intended else "",
         answer=label.answer,
+        source=Source(entry.kiosk_id, entry.logged_at, entry.sequence),
     )
 
 
@@ -104,8 +106,8 @@ def recordings(examples: Sequence[Example], doing: str, progress: Progress) -> I
             progress(f"{doing}: {number:,} of {len(examples):,}")
         try:
             if example.audio:
-                yield example, read_mono(example.audio, LONGEST)
-        except AuditionError as error:
+                yield example, example.audio.read()
+        except UnreadableAudioError as error:
             problems.append(str(error))
     if problems:
         progress(f"Left out {len(problems):,} whose audio cannot be read, such as {problems[0]}")

@@ -17,6 +17,7 @@ from kiosk.learning.bundle import ENCODER, NETWORK, PAPER, load_bundle
 from kiosk.learning.comparison import Comparison, Tallies
 from kiosk.learning.examples import Example, Progress, fair_test, read_examples
 from kiosk.learning.metrics import confusion
+from kiosk.learning.unlearning import unlearn
 from kiosk.paths import cache
 from logs_db.database import Database
 from logs_db.records import now
@@ -31,9 +32,10 @@ class Job:
     site: Site
     choices: Choices  # those that the kiosk runs with
     progress: Progress
+    central: Database | None = None  # its labels are used, and not those in `data`
 
     def examples(self) -> list[Example]:
-        with closing(Database(self.data)) as database:
+        with closing(self.central or Database(self.data)) as database:
             return read_examples(database)
 
     @property
@@ -51,6 +53,13 @@ class Job:
 
 def retrain_models(job: Job) -> dict[str, object]:
     """Each part is adapted afresh from the base, with all the labels, and is taken only if it passes its own test."""
+    try:
+        return _retrain(job)
+    finally:
+        unlearn(job.database)  # what was erased meanwhile had been read already
+
+
+def _retrain(job: Job) -> dict[str, object]:
     examples = job.examples()
     with versions.changing(job.data):
         current = versions.find_version(job.data)
@@ -81,6 +90,8 @@ def retrain_models(job: Job) -> dict[str, object]:
             versions.keep(job.data, base)
             name = versions.switch_to(job.data, versions.add_version(job.data, bundle.save, record)).name
     outcome = f"The kiosk now uses version {name}." if name != current.name else f"The kiosk keeps version {name}."
+    if job.central:
+        outcome = f"The best version so far is {name}. Kiosks use a version only once it is approved."
     return {
         "switched": name != current.name,
         "version": name,

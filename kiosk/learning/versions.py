@@ -3,7 +3,6 @@
 A version is renamed into place when it is whole, and the link is replaced in one step, so a kill changes nothing.
 """
 
-import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from kiosk.errors import KioskError
 from kiosk.paths import SHIPPED_MODELS, models_folder
+from logs_db.files import flush, private_folder
 
 SHIPPED = "shipped"
 _RECORD, _DRAFT = "record.json", ".draft"
@@ -45,10 +45,10 @@ class Version:
 
 def list_versions(data: Path) -> list[Version]:
     """Newest first, and the shipped one last."""
-    current, shipped = models_folder(data), _hash(SHIPPED_MODELS)
+    current, shipped = models_folder(data), hash_of(SHIPPED_MODELS)
     folders = {folder.name: folder for folder in (data / "models").glob("[0-9a-f]" * 16)}
     if current not in (SHIPPED_MODELS, *map(Path.resolve, folders.values())):  # from `kiosk train`, and put there
-        folders[_hash(current)] = current
+        folders[hash_of(current)] = current
     kept = folders.pop(shipped, SHIPPED_MODELS)
     versions = [_read(name, folder, folder.resolve() == current) for name, folder in folders.items()]
     versions.sort(key=lambda version: -version.made.timestamp() if version.made else 0)
@@ -85,8 +85,7 @@ def roll_back(data: Path) -> Version:
 @contextmanager
 def changing(data: Path) -> Iterator[None]:
     """The functions below need this lock."""
-    data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    (data / "models").mkdir(mode=0o700, exist_ok=True)
+    private_folder(private_folder(data) / "models")
     try:
         with FileLock(data / "models" / ".lock", timeout=0, mode=0o600):
             yield
@@ -96,8 +95,9 @@ def changing(data: Path) -> Iterator[None]:
 
 def switch_to(data: Path, name: str) -> Version:
     version, link = find_version(data, name), data / "models" / "current"
-    if _hash(version.folder) != version.name:
+    if hash_of(version.folder) != version.name:
         raise KioskError(f"{version.folder}: has been changed or damaged since it was made")
+    _check_lessons(version.folder)
     if version.current:
         return version
     if link.is_dir():
@@ -105,14 +105,14 @@ def switch_to(data: Path, name: str) -> Version:
     if link.is_dir() and not link.is_symlink():
         shutil.rmtree(link.with_name(_DRAFT), ignore_errors=True)
         link.rename(link.with_name(_DRAFT))
-    if version.name == _hash(SHIPPED_MODELS):  # without a link, an upgrade of the kiosk brings its new models
+    if version.name == hash_of(SHIPPED_MODELS):  # without a link, an upgrade of the kiosk brings its new models
         link.unlink(missing_ok=True)
     else:
         draft = link.with_name(".link")
         draft.unlink(missing_ok=True)
         draft.symlink_to(version.name, target_is_directory=True)
         draft.replace(link)
-    _flush(link.parent)
+    flush(link.parent)
     return find_version(data, version.name)
 
 
@@ -126,13 +126,13 @@ def add_version(data: Path, write: Callable[[Path], object], record: Record | No
     """`write` fills a folder. Returns the version's name."""
     draft = data / "models" / _DRAFT
     shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
+    draft.mkdir(mode=0o700)
     write(draft)
     if record:
         (draft / _RECORD).write_text(record.model_dump_json(indent=2), encoding="utf-8")
     for path in (*draft.iterdir(), draft):
-        _flush(path)
-    name = _hash(draft)
+        flush(path)
+    name = hash_of(draft)
     if (folder := draft.with_name(name)).is_dir():  # made before, and rolled back: only its record is new
         for file in draft.iterdir():
             file.replace(folder / file.name)
@@ -150,15 +150,13 @@ def _read(name: str, folder: Path, current: bool) -> Version:
         return Version(name, folder, current, summary=f"Its {_RECORD} is damaged.")
 
 
-def _hash(folder: Path) -> str:
+def hash_of(folder: Path) -> str:
     from audition.models import load_models  # brings numba, which the console does not need to open
 
     return load_models(folder).version
 
 
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def _check_lessons(folder: Path) -> None:
+    from kiosk.learning.lessons import load_lessons
+
+    load_lessons(folder)

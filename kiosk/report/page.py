@@ -13,6 +13,7 @@ from kiosk.learning.metrics import confusion, det_curve, equal_error_rate
 from kiosk.report import charts
 from logs_db.categories import INTENDED
 from logs_db.database import Database
+from logs_db.fleet import read_members
 from logs_db.statistics import Judged, read_judged, read_sales, read_timings, read_unanswered, read_usage
 
 _TOP = 12
@@ -36,6 +37,8 @@ def render_report(database: Database, since: datetime | None) -> str:
     return environment.get_template("report.html").render(
         made=datetime.now(),
         since=since,
+        central=database.central,
+        kiosks=[(member, usage.by_kiosk[member.id], sales.by_kiosk[member.id]) for member in read_members(database)],
         inputs=classes.total(),
         visits=len(usage.visits),
         answered=sum(wordings.total() for _, wordings in answers),
