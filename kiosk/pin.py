@@ -1,9 +1,11 @@
 """The staff's PIN: its hash, and the limit on guesses."""
 
+import getpass
 import hashlib
 import hmac
 import os
 import re
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +17,16 @@ SHORTEST, LONGEST = 6, 12  # digits
 FREE_ATTEMPTS = 5
 FIRST_WAIT, LONGEST_WAIT = 60, 3600  # seconds; it doubles with each further miss
 _MISSES = "pin-misses"
+
+
+def read_pin() -> str:
+    """Unseen and twice from a person, or one line from a script."""
+    if not sys.stdin.isatty():
+        return input().strip()
+    pin = getpass.getpass(f"New PIN, {SHORTEST} to {LONGEST} digits: ")
+    if pin != getpass.getpass("The same again: "):
+        raise KioskError("the two PINs differ")
+    return pin
 
 
 def hash_pin(pin: str) -> str:

@@ -176,8 +176,8 @@ class Desktop:
 
 @pytest.fixture
 def desktop(folder, data):
-    if not all(map(shutil.which, ("Xvfb", "openbox", "xdotool"))):
-        pytest.skip("needs Xvfb, Openbox and xdotool")
+    if not all(map(shutil.which, ("Xvfb", "openbox", "wmctrl", "xdotool"))):
+        pytest.skip("needs Xvfb, Openbox, wmctrl and xdotool")
     with ExitStack() as stack:
         yield Desktop(stack, folder)
 
@@ -186,7 +186,7 @@ def test_a_full_screen_kiosk_stays_until_staff_stop_it(desktop):
     kiosk = desktop.open("full")
     time.sleep(1.2)  # for the keyboard's grab
     desktop.do("key", "alt+F4", "Escape", "ctrl+q", "ctrl+w", "F11", "super+d", "ctrl+alt+Right", "super+F2", "alt+Tab")
-    desktop.do("getactivewindow", "windowquit")
+    subprocess.run(["wmctrl", "-c", "Town Hall"], env=desktop.env, check=True)
     desktop.do("getactivewindow", "windowminimize", "--sync")
     until(desktop.shows_the_kiosk)
     assert "960x540" in desktop.do("getactivewindow", "getwindowgeometry")

@@ -1,0 +1,1 @@
+"""`kiosk doctor`: looks for what would stop or spoil the kiosk, and says how to mend it."""
