@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kiosk.errors import KioskError
+from logs_db.files import keep_private
 from logs_db.records import Input
 
 
@@ -25,11 +26,12 @@ def results(as_json: bool) -> Iterator[Callable[[Mapping[str, object], str], Non
 
 @contextmanager
 def drafted(target: Path) -> Iterator[Path]:
-    """Yield a path to write a file or folder at, which takes the target's place only once it is whole."""
+    """Yield a path to write a private file or folder at, which takes the target's place only once it is whole."""
     target = target.resolve()
     try:
         with TemporaryDirectory(prefix=".kiosk-", dir=target.parent) as folder:
             yield Path(folder, "draft")
+            keep_private(Path(folder, "draft"))
             Path(folder, "draft").replace(target)
     except OSError as error:
         raise KioskError(f"{target}: cannot be written: {error.strerror}") from error
@@ -38,6 +40,10 @@ def drafted(target: Path) -> Iterator[Path]:
 def one_line(text: str) -> str:
     """Without line breaks or a terminal's control codes, which a visitor can type."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def warn(message: str) -> None:

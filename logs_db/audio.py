@@ -68,7 +68,8 @@ def read_capture(database: Database, entry: Input) -> tuple[Audio, int]:
         stretches = connection.execute(query.where(*overlapping)).all()
     if entry.origin == "import":
         return processed, rate
-    edges = [start, *(edge for s in stretches for edge in (s.start_sample, s.end_sample)), round(entry.end * rate)]
+    spoken = min(end, round(entry.end * rate))
+    edges = [start, *(edge for s in stretches for edge in (s.start_sample, s.end_sample)), spoken]
     if any(reached < following for reached, following in zip(edges[::2], edges[1::2], strict=True)):
         raise LogError(f"input {entry.id}: its raw capture is not kept, or was shared with an input that is erased")
     parts = [read_audio(database, s.audio)[0][max(start - s.start_sample, 0) : end - s.start_sample] for s in stretches]

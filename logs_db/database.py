@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from logs_db import schema
 from logs_db.errors import DamagedLogError, LogError
+from logs_db.files import private_folder
 from logs_db.records import new_id
 
 FILE_NAME = "log.sqlite"
@@ -28,7 +29,7 @@ class Database:
         self.path = folder / FILE_NAME
         self.name = str(self.path)  # for messages
         try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private_folder(folder)
             if not self.path.exists():
                 self.path.touch(mode=0o600)
         except OSError as error:
@@ -134,5 +135,5 @@ def is_damage(error: BaseException | None) -> bool:
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")

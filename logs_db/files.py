@@ -2,7 +2,10 @@
 
 import os
 import stat
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 
@@ -16,10 +19,20 @@ def flush(path: Path) -> None:
         os.close(descriptor)
 
 
+def open_private(path: Path) -> BinaryIO:
+    """For writing, and for this user only."""
+    return open(path, "wb", opener=partial(os.open, mode=0o600))
+
+
 def private_folder(folder: Path) -> Path:
     """Make it, or take everybody else's rights from the one that is there."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    mode = stat.S_IMODE(folder.stat().st_mode)
-    if mode & _OTHERS and not mode & stat.S_ISVTX:  # a sticky folder, such as /tmp, is everybody's by design
-        folder.chmod(mode & ~_OTHERS)
+    keep_private(folder)
     return folder
+
+
+def keep_private(path: Path) -> None:
+    mode = stat.S_IMODE(path.stat().st_mode)
+    if mode & _OTHERS and not mode & stat.S_ISVTX:  # a sticky folder, such as /tmp, is everybody's by design
+        with suppress(PermissionError):  # FAT knows no rights; `kiosk doctor` reports a data folder that stays open
+            path.chmod(mode & ~_OTHERS)
