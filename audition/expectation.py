@@ -12,3 +12,4 @@ class Expectation:
     finals: Mapping[int, float] = field(default_factory=dict)  # the probability that a sentence ends in a state
     sentences: Sequence[str] = ()
     pronunciations: Mapping[str, str] = field(default_factory=dict)  # word -> how it is said, in ordinary letters
+    private: frozenset[str] = frozenset()  # words that were learnt from visitors, which no cache may hold

@@ -44,6 +44,8 @@ class Guide:
         self._site = site
         self._phrase_keys = phrase_keys
         encoder = load_encoder(site.settings.sentence_encoder, site.folder, cache) if site.answers else None
+        if encoder:
+            encoder.learn(site.learnt)
         examples = [(*answer.questions, answer.id, answer.title) for answer in site.answers]
         self._matcher = Matcher(examples, encoder, site.off_topic)
         self._threshold = self._matcher.calibrate() + _STRICTNESS[site.settings.strictness] if site.answers else 0.0
@@ -97,8 +99,9 @@ class Guide:
 
     def phrase(self, query: Query, likeness: float) -> str | None:
         """The built-in phrase that the words are another wording of, if it is nearer than `likeness`."""
-        matches = self._phrases.rank(query)
-        near = matches and matches[0].likeness > max(likeness, self._same_phrase)
+        least = max(likeness, self._same_phrase)
+        matches = self._phrases.rank(query, alike=least)
+        near = matches and matches[0].likeness > least
         return self._phrase_keys[matches[0].index] if near else None
 
 

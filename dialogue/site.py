@@ -30,6 +30,7 @@ class Site:
     phrases: Mapping[str, Phrase]  # the built-in ones, with the site's edits
     pronunciations: Mapping[str, str]  # as written -> "say it as"
     off_topic: tuple[str, ...] = ()  # normalised questions to which, staff have said, no answer is right
+    learnt: tuple[str, ...] = ()  # those, and the answers' questions, that are visitors' own words
 
     @property
     def name(self) -> str:

@@ -51,7 +51,9 @@ class SearchSpace:
         self.grammar = Grammar(expectation)
         examples = [sentence.split() for sentence in expectation.sentences]
         self.trigram = Trigram([*examples, *self.grammar.samples(_GRAMMAR_SAMPLES)], self.grammar.words)
-        self.pronunciations = lexicon.pronounce(set(self.trigram.probabilities[()]) - {EDGE, UNKNOWN})
+        words = set(self.trigram.probabilities[()]) - {EDGE, UNKNOWN}
+        self.pronunciations = lexicon.pronounce(words - expectation.private)
+        self.pronunciations |= lexicon.pronounce(words & expectation.private, remember=False)
         paths = [
             (tuple(tied_states(tying, pronunciation).tolist()), word)
             for word, pronunciations in self.pronunciations.items()

@@ -21,8 +21,11 @@ def retrain_answers(examples: Sequence[Example], site: Site, current: Lessons) -
     tested = answers_test(examples, site)
     if len(tested) < FEWEST_TESTED:
         return current, too_few(PART, len(tested), "questions labelled with an answer of this site")
-    lessons = (Lesson(e.transcript or e.recognised, e.fold, e.answer) for e in _questions(examples, site))
-    candidate = replace(current, questions=tuple(dict.fromkeys(lessons))[:_MOST_LEARNT])
+    newest: dict[tuple[str, int, str | None], Lesson] = {}
+    for example in _questions(examples, site):
+        said = example.transcript or example.recognised, example.fold, example.answer
+        newest.setdefault(said, Lesson(*said, example.source))
+    candidate = replace(current, questions=tuple(newest.values())[:_MOST_LEARNT])
     comparison = compare(PART, tested, wrong_answers(tested, site, current), wrong_answers(tested, site, candidate))
     return candidate if comparison.taken else current, comparison
 

@@ -55,8 +55,9 @@ def retrain_models(job: Job) -> dict[str, object]:
     """Each part is adapted afresh from the base, with all the labels, and is taken only if it passes its own test."""
     try:
         return _retrain(job)
-    finally:
-        unlearn(job.database)  # what was erased meanwhile had been read already
+    finally:  # what was erased meanwhile had been read already
+        with closing(job.central or Database(job.data)) as database:
+            unlearn(database)
 
 
 def _retrain(job: Job) -> dict[str, object]:

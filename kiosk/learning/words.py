@@ -1,6 +1,6 @@
 """Teaches the recogniser from transcripts: its mixtures the hall's sound, its trigram what visitors say."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -47,8 +47,11 @@ def retrain_words(
 
 def learnt_sentences(transcribed: Sequence[Example]) -> tuple[Lesson, ...]:
     """The commonest. Repeats are limited, or "yes" would crowd out the site's own questions."""
-    counts = Counter(Lesson(example.transcript, example.fold) for example in transcribed)
-    sentences = [lesson for lesson, count in counts.most_common() for _ in range(min(count, _MOST_REPEATS))]
+    alike = defaultdict(list)
+    for example in transcribed:
+        alike[example.transcript, example.fold].append(Lesson(example.transcript, example.fold, None, example.source))
+    commonest = sorted(alike.values(), key=len, reverse=True)
+    sentences = [lesson for repeats in commonest for lesson in repeats[:_MOST_REPEATS]]
     return tuple(sentences[:_MOST_SENTENCES])
 
 

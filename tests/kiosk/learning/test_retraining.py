@@ -186,7 +186,7 @@ def test_models_that_were_trained_elsewhere_are_the_base_and_are_kept(tmp_path):
 
 
 def test_a_damaged_version_can_be_left_but_not_chosen(job, retrained_once):
-    (models_folder(job.data) / "lessons.npz").write_bytes(b"")
+    (models_folder(job.data) / "lessons.json").write_bytes(b"")
     versions.roll_back(job.data)
     with pytest.raises(KioskError, match="damaged"):
         versions.use_version(job.data, retrained_once[1]["version"])
