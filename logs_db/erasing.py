@@ -12,12 +12,15 @@ from logs_db.audio import remove_audio, stray_audio
 from logs_db.database import Database
 from logs_db.erasures import Erasure, add_erasure
 from logs_db.schema import alerts, captures, current_labels, inputs, orders
+from logs_db.spool import Spool
 
 # An order may still be in the kitchen, and a call for help unanswered, so each keeps its warning without the words.
 ERASED_ALLERGIES = ["ask the guest"]
 ERASED_ALERT = "A visitor asked for help."
 
-_BATCH = 500  # inputs in one transaction, so that a running kiosk waits for milliseconds
+SETTLING = timedelta(seconds=5)  # an input's files are written this soon after its time
+
+_BATCH = 200  # inputs in one transaction, so that a running kiosk waits for milliseconds
 _CAPTURE_RATE = 16_000
 _LONGEST_INPUT = timedelta(minutes=2)  # with room to spare
 
@@ -53,13 +56,15 @@ def apply_erasure(database: Database, erasure: Erasure) -> int:
     with database.writing() as connection:
         add_erasure(connection, erasure)
         later = _afterthoughts(connection, erasure)
+    Spool(database).erase(erasure)
     removed = 0
     for ids in _batches(database, erasure, later):
         with database.writing() as connection:
             files = erase_inputs(connection, ids)
         remove_audio(database, files)
         removed += len(ids)
-    remove_audio(database, stray_audio(database, erasure.since, erasure.until + _LONGEST_INPUT))
+    if erasure.concerns(database):
+        remove_audio(database, stray_audio(database, erasure.since, erasure.until + SETTLING))
     return removed
 
 

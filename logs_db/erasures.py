@@ -1,6 +1,6 @@
 """Erasures: spans of time whose inputs are to be gone. They are only appended, and hold nothing that anybody said."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Literal
@@ -8,8 +8,8 @@ from typing import Literal
 import sqlalchemy as sa
 
 from logs_db.database import Database
-from logs_db.records import new_id, now
-from logs_db.schema import erasures, inputs
+from logs_db.records import Input, new_id, now
+from logs_db.schema import erasures, inputs, kiosks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,10 +25,12 @@ class Erasure:
 
     def covers(self, kiosk_id: str, logged_at: datetime, sequence: int) -> bool:
         numbered = self.last_sequence is None or sequence <= self.last_sequence
-        return self.kiosk_id in (None, kiosk_id) and self.spans(logged_at) and numbered
+        spanned = (self.since is None or self.since <= logged_at) and logged_at < self.until
+        return self.kiosk_id in (None, kiosk_id) and spanned and numbered
 
-    def spans(self, moment: datetime) -> bool:
-        return (self.since is None or self.since <= moment) and moment < self.until
+    def concerns(self, database: Database) -> bool:
+        """Another kiosk's erasure reaches only what this one's models have learnt."""
+        return database.central or self.kiosk_id in (None, database.kiosk_id)
 
     def covered_inputs(self) -> sa.ColumnElement[bool]:
         """`covers`, as a condition on the table of inputs."""
@@ -37,10 +39,6 @@ class Erasure:
         conditions += [inputs.c.kiosk_id == self.kiosk_id] if self.kiosk_id else []
         conditions += [inputs.c.sequence <= self.last_sequence] if self.last_sequence is not None else []
         return sa.and_(*conditions)
-
-
-def is_erased(known: Iterable[Erasure], kiosk_id: str, logged_at: datetime, sequence: int) -> bool:
-    return any(erasure.covers(kiosk_id, logged_at, sequence) for erasure in known)
 
 
 def add_erasure(connection: sa.Connection, erasure: Erasure) -> None:
@@ -53,6 +51,13 @@ def read_erasures(connection: sa.Connection, *conditions: sa.ColumnElement[bool]
     """Oldest first."""
     query = sa.select(*(erasures.c[column.name] for column in fields(Erasure))).where(*conditions)
     return [Erasure(**row) for row in connection.execute(query.order_by(erasures.c.made_at)).mappings()]
+
+
+def is_forgotten(connection: sa.Connection, entry: Input) -> bool:
+    """Of a kiosk's own input that has had to wait, and has no number yet."""
+    own = erasures.c.kiosk_id.is_(None) | erasures.c.kiosk_id.in_(sa.select(kiosks.c.id))
+    spanning = erasures.c.until > entry.logged_at, erasures.c.since.is_(None) | (erasures.c.since <= entry.logged_at)
+    return bool(read_erasures(connection, own, erasures.c.reason == "forget", *spanning))
 
 
 def unfinished(database: Database) -> list[Erasure]:

@@ -18,7 +18,7 @@ from logs_db.errors import LogError
 from logs_db.files import flush
 
 SET_ASIDE = "damaged-"
-_WORK = ".salvage"
+WORK = ".salvage"
 _PARTS = (FILE_NAME, f"{FILE_NAME}-wal")
 _MADE_AFRESH = (schema.changes, schema.bookmarks)  # so that the next sync goes through everything
 _PAGE = 4096  # bytes, SQLite's default
@@ -43,7 +43,7 @@ def is_damaged(database: Database) -> bool:
 
 def salvage(folder: Path, kiosk_id: str | None = None) -> None:
     """Until the last step, the damaged log stays where it is, so a kill at any moment only means starting again."""
-    work = folder / _WORK
+    work = folder / WORK
     try:
         with write_lock(folder):
             shutil.rmtree(work, ignore_errors=True)

@@ -1,5 +1,6 @@
 """Removes the copies of deleted rows that a database keeps in its free space and its write-ahead log."""
 
+import shutil
 import time
 
 from logs_db.database import Database
@@ -14,13 +15,17 @@ def scrub(database: Database) -> None:
         if connection.dialect.name != "sqlite":
             connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql("VACUUM")
             return
-    with database.writing() as connection:
-        connection.exec_driver_sql("VACUUM")
+    roomy = shutil.disk_usage(database.folder).free > 2 * database.path.stat().st_size
+    if roomy:  # or else the rewriting would take the room that is kept for orders
+        with database.writing() as connection:
+            connection.exec_driver_sql("VACUUM")
     deadline = time.monotonic() + READER_WAIT
     while not _empty_wal(database):
         if time.monotonic() > deadline:
             raise LogError(f"{database.folder}: an export or a backup is still reading the log; forget again after it")
         time.sleep(0.2)
+    if not roomy:
+        raise LogError(f"{database.folder}: the inputs are erased, but the disk is too full to clear the last traces")
 
 
 def _empty_wal(database: Database) -> bool:

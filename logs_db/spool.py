@@ -11,6 +11,7 @@ from pathlib import Path
 
 from logs_db.commits import Capture, Commit, store
 from logs_db.database import Database
+from logs_db.erasures import Erasure, is_forgotten
 from logs_db.files import flush
 from logs_db.records import Input
 from logs_db.schema import inputs
@@ -48,11 +49,19 @@ class Spool:
         commit = self._read(self._folder / input_id)
         with self._database.writing_within(wait) as connection:
             stored = connection.scalar(inputs.select().with_only_columns(inputs.c.id).where(inputs.c.id == input_id))
+            if commit and is_forgotten(connection, commit.entry):
+                commit = None
             if commit and not stored:
                 store(connection, commit)
         if not commit and not stored:
             self.remove_audio(input_id)
         self.unmark(input_id)
+
+    def erase(self, erasure: Erasure) -> None:
+        for path in self._folder.glob("*"):
+            if (commit := self._read(path)) and erasure.covers(self._database.kiosk_id, commit.entry.logged_at, 0):
+                self.remove_audio(path.name)
+                self.unmark(path.name)
 
     def remove_audio(self, input_id: str) -> None:
         for day in sorted(self._database.folder.glob("audio/*")):

@@ -17,6 +17,7 @@ from kiosk.supervision.disk import Disk
 from kiosk.supervision.faults import Faults
 from logs_db.commits import Commit, store
 from logs_db.database import Database
+from logs_db.erasures import is_forgotten
 from logs_db.errors import DamagedLogError, LogError
 from logs_db.health import beat
 from logs_db.records import Input
@@ -90,7 +91,8 @@ class Keeper(Scribe):
                 self._spooled.popleft()
             while self._in_memory and self.disk.has_room_for_rows():
                 with self.writing() as connection:
-                    store(connection, self._in_memory[0])
+                    if not is_forgotten(connection, self._in_memory[0].entry):
+                        store(connection, self._in_memory[0])
                 self._spool.unmark(self._in_memory.popleft().entry.id)
 
     def check(self) -> None:

@@ -1,0 +1,1 @@
+"""Forgetting what visitors said: on request, and when the retention period is over."""

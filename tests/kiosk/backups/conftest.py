@@ -1,0 +1,1 @@
+from tests.kiosk.privacy.fixtures import cache, database  # noqa: F401
