@@ -7,6 +7,7 @@ import numpy as np
 
 from audition import english
 from audition.mft.lexicon import Pronunciation
+from audition.runtime import Product
 from audition.units import Floats, Frames, Integers
 
 STATES_PER_PHONE = 3
@@ -49,11 +50,17 @@ class GmmHmm:
         terms = np.hstack([-0.5 / variances, means / variances, constants, self.log_weights[:, None]], dtype=np.float32)
         return np.ascontiguousarray(terms.transpose(1, 2, 0))
 
+    @cached_property
+    def _times_coefficients(self) -> Product:
+        return Product(self._coefficients.reshape(len(self._coefficients), -1), exact=True)
+
     def log_likelihoods(self, features: Frames, mask: Frames, states: Integers | None = None) -> Frames:
         """(frame, state) output probabilities by Takahashi et al. 2010, Eq. 23."""
-        coefficients = self._coefficients if states is None else self._coefficients[:, :, states]
         powers = np.hstack([mask * features**2, mask * features, mask, np.ones((len(mask), 1))], dtype=np.float32)
-        parts = (powers @ coefficients.reshape(len(coefficients), -1)).reshape(len(mask), *coefficients.shape[1:])
+        if states is None:
+            parts = self._times_coefficients(powers).reshape(len(mask), *self._coefficients.shape[1:])
+        else:
+            parts = np.tensordot(powers, self._coefficients[:, :, states], 1)
         best = parts.max(1)
         parts -= best[:, None]
         return np.asarray(best + np.log(np.exp(parts.clip(-30, out=parts), out=parts).sum(1)))

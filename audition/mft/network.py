@@ -3,11 +3,14 @@
 It steps every third frame. Recognition runs the three phases side by side, which gives a score for every frame.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from audition.runtime import Product
 from audition.units import Floats, Frames
 
 STRIDE = 3
@@ -65,19 +68,32 @@ class StateNetwork:
     def silent_history(self, lanes: int) -> list[Floats]:
         return [np.zeros((2 * dilation, lanes, self.width), np.float32) for dilation in DILATIONS]
 
-    def forward(self, spliced: Floats, history: list[Floats]) -> Activations:
-        """Run (step, lane, SPLICE * feature) on from `history`, which is brought up to date."""
+    @property
+    def _matrices(self) -> list[Floats]:
+        """In the order of their use."""
+        return [self.entry, *(m for block in zip(self.expand, self.project, strict=True) for m in block), self.exit]
+
+    @cached_property
+    def _quick_products(self) -> Sequence[Callable[[Floats], Floats]]:
+        return [Product(matrix) for matrix in self._matrices]
+
+    def forward(self, spliced: Floats, history: list[Floats], quick: bool = False) -> Activations:
+        """Run (step, lane, SPLICE * feature) on from `history`, which is brought up to date.
+
+        `quick` is in 8 bits, for weights that no longer change.
+        """
         steps, lanes = spliced.shape[:2]
-        hidden: list[Floats] = [spliced.reshape(steps * lanes, -1) @ self.entry]
+        products = iter(self._quick_products if quick else [matrix.__rmatmul__ for matrix in self._matrices])
+        hidden: list[Floats] = [next(products)(spliced.reshape(steps * lanes, -1))]
         all_taps: list[Floats] = []
         inner: list[Floats] = []
         for block, dilation in enumerate(DILATIONS):
             padded = np.concatenate([history[block], hidden[-1].reshape(steps, lanes, -1)])
             history[block] = padded[-2 * dilation :]
             all_taps.append(taps(padded, dilation).reshape(steps * lanes, -1))
-            inner.append(np.maximum(all_taps[-1] @ self.expand[block] + self.expand_bias[block], 0))
-            hidden.append(inner[-1] @ self.project[block] + all_taps[-1][:, bypass_tap(block, self.width)])
-        return Activations(all_taps, inner, hidden, hidden[-1] @ self.exit + self.exit_bias)
+            inner.append(np.maximum(next(products)(all_taps[-1]) + self.expand_bias[block], 0))
+            hidden.append(next(products)(inner[-1]) + all_taps[-1][:, bypass_tap(block, self.width)])
+        return Activations(all_taps, inner, hidden, next(products)(hidden[-1]) + self.exit_bias)
 
 
 class NetworkStream:
@@ -92,7 +108,9 @@ class NetworkStream:
         """Takes a multiple of STRIDE frames."""
         rows = np.vstack([features[:1].repeat(SPLICE - 1, 0) if self._rows is None else self._rows, features])
         self._rows = rows[1 - SPLICE :]
-        return self._network.forward(splice(rows).reshape(len(features) // STRIDE, STRIDE, -1), self._history)
+        spliced = splice(rows).reshape(len(features) // STRIDE, STRIDE, -1)
+        self._history = list(self._history)  # a copy of this stream keeps its own
+        return self._network.forward(spliced, self._history, quick=True)
 
 
 def log_posteriors(network: StateNetwork, features: Frames) -> Frames:

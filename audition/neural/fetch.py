@@ -9,7 +9,7 @@ from audition.errors import AuditionError
 
 DEFAULT_MODEL = "onnx-community/moonshine-base-ONNX"
 SOURCES = ("config.json", "onnx/encoder_model.onnx", "onnx/decoder_model_merged.onnx", "tokenizer.json")
-_BUILD = 1  # raise when the graphs change
+_BUILD = 2  # raise when the graphs change
 
 
 def built_model(name: str, cache: Path) -> Path:

@@ -12,12 +12,11 @@ from typing import Any
 import numpy as np
 import onnx
 import onnx.parser
-from onnx import helper, numpy_helper
+from onnx import numpy_helper
 
+from audition.quantising import parsed, quantised
 from audition.units import Floats
 
-_BLOCK = 32  # weights that share a scale
-_HEADER = '<ir_version: 8, opset_import: ["" : 17]>\n'
 _PUBLISHED_NAMES = {"dense": "o_proj", "up_proj": "fc1", "down_proj": "fc2"}
 
 # In the templates, @ stands for a layer's number.
@@ -56,6 +55,16 @@ down@ = MatMul(gated@, layers_@_mlp_fc2)  change@ = Add(down@, layers_@_mlp_fc2_
 _DECODER_EXIT = """
 last = LayerNormalization(x@, norm_weight)  logits = MatMul(last, projection)  log_probabilities = LogSoftmax(logits)
 """
+_CONVOLUTION = """
+zero@ = Constant<value_int = 0>()  two@ = Constant<value_int = 2>()  last@ = Constant<value_int = {last}>()
+stride@ = Constant<value_int = {stride}>()  taps@ = Constant<value_ints = {taps}>()
+column@ = Constant<value_ints = [-1, 1]>()  flat@ = Constant<value_ints = [0, 0, -1]>()
+shape@ = Shape(SIGNAL)  length@ = Gather(shape@, two@)  end@ = Sub(length@, last@)
+starts@ = Range(zero@, end@, stride@)  rows@ = Reshape(starts@, column@)  places@ = Add(rows@, taps@)
+frames@ = Transpose<perm = [0, 2, 1]>(SIGNAL)  windows@ = Gather<axis = 1>(frames@, places@)
+spliced@ = Reshape(windows@, flat@)  product@ = MatMul(spliced@, KERNEL)  sum@ = Add(product@, BIAS)
+RESULT = Transpose<perm = [0, 2, 1]>(sum@)
+"""
 
 
 def build(config_file: Path, encoder_file: Path, decoder_file: Path, folder: Path) -> None:
@@ -77,12 +86,10 @@ def build(config_file: Path, encoder_file: Path, decoder_file: Path, folder: Pat
         f" => (float[n, v] log_probabilities, {presents})"
         f" {{{_DECODER_ENTRY}{each(_DECODER_LAYER)}{_DECODER_EXIT.replace('@', str(len(layers)))}}}"
     )
-    onnx.save(_quantised(onnx.load(encoder_file)), folder / "encoder.onnx")
+    onnx.save(quantised(_convolutions_as_products(onnx.load(encoder_file))), folder / "encoder.onnx")
     for text in (memory, decoder):
-        model = onnx.parser.parse_model(_HEADER + text)
-        used = {name for node in model.graph.node for name in node.input}
-        model.graph.initializer.extend(numpy_helper.from_array(weights[n], n) for n in sorted(used & weights.keys()))
-        onnx.save(_quantised(model), folder / f"{model.graph.name}.onnx")
+        model = parsed(text, weights)
+        onnx.save(quantised(model), folder / f"{model.graph.name}.onnx")
 
 
 def _weights(published: onnx.ModelProto) -> dict[str, Any]:
@@ -119,21 +126,22 @@ def _constants(config: dict[str, Any], embedding: Floats) -> dict[str, Any]:
     }
 
 
-def _quantised(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Matrix products in 8 bits, scaled block by block: a row's result does not depend on the other rows."""
-    tensors = {tensor.name: tensor for tensor in model.graph.initializer}
-    for node in model.graph.node:
-        tensor = tensors.get(node.input[1]) if node.op_type == "MatMul" else None
-        if tensor is None or len(tensor.dims) != 2 or tensor.dims[0] % _BLOCK:
-            continue
-        inputs, outputs = tensor.dims
-        blocks = numpy_helper.to_array(tensor).T.reshape(outputs, -1, _BLOCK)
-        scales = np.abs(blocks).max(2, keepdims=True).clip(1e-12) / 127
-        tensor.CopyFrom(numpy_helper.from_array((np.round(blocks / scales) + 128).astype(np.uint8), tensor.name))
-        model.graph.initializer.append(numpy_helper.from_array(scales.ravel(), f"{tensor.name}_scales"))
-        node.op_type, node.domain = "MatMulNBits", "com.microsoft"
-        node.input.append(f"{tensor.name}_scales")
-        settings = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
-        node.attribute.extend(helper.make_attribute(name, value) for name, value in settings.items())
-    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
-    return model
+def _convolutions_as_products(encoder: onnx.ModelProto) -> onnx.ModelProto:
+    """ONNX Runtime has no quick 8-bit convolution. The first layer reads raw samples, and stays as it is."""
+    graph = encoder.graph
+    tensors = {tensor.name: tensor for tensor in graph.initializer}
+    for place, node in reversed([(i, node) for i, node in enumerate(graph.node) if node.op_type == "Conv"][1:]):
+        signal, kernel, bias = node.input
+        weights = numpy_helper.to_array(tensors[kernel])  # (output, input, tap)
+        tensors[kernel].CopyFrom(numpy_helper.from_array(weights.T.reshape(-1, len(weights)), kernel))
+        [[stride]] = [attribute.ints for attribute in node.attribute if attribute.name == "strides"]
+        taps = list(range(weights.shape[2]))
+        text = _CONVOLUTION.format(taps=taps, last=taps[-1], stride=stride).replace("@", f"_{place}")
+        steps = onnx.parser.parse_graph(f"convolution () => () {{{text}}}").node
+        outside = {"SIGNAL": signal, "KERNEL": kernel, "BIAS": bias, "RESULT": node.output[0]}
+        del graph.node[place]
+        for step in reversed(steps):
+            for names in (step.input, step.output):
+                names[:] = [outside.get(name, name) for name in names]
+            graph.node.insert(place, step)
+    return encoder

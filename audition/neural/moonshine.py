@@ -1,5 +1,6 @@
 """Moonshine (Jeffries et al. 2024) on ONNX Runtime: encode an input once, then ask about any beginnings of text."""
 
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
@@ -10,6 +11,7 @@ from tokenizers import Tokenizer
 
 from audition.errors import AuditionError
 from audition.neural.fetch import built_model
+from audition.runtime import session
 from audition.units import RATE, Floats, Frames, Signal
 
 Tokens: TypeAlias = tuple[int, ...]
@@ -20,22 +22,22 @@ _SHORTEST = RATE // 4
 _PEAK = 0.5
 
 
-def _session(file: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the other core has the sound, the voice and the window
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
-
-
 class Moonshine:
     def __init__(self, name: str, cache: Path) -> None:
         self.name, folder = name, built_model(name, cache)
         try:
-            self._encoder, self._memory = _session(folder / "encoder.onnx"), _session(folder / "memory.onnx")
-            self._decoder = _session(folder / "decoder.onnx")
+            self._load(folder)
+        except AuditionError:
+            shutil.rmtree(folder, ignore_errors=True)
+            self._load(built_model(name, cache))
+
+    def _load(self, folder: Path) -> None:
+        try:
+            self._encoder, self._memory = session(folder / "encoder.onnx"), session(folder / "memory.onnx")
+            self._decoder = session(folder / "decoder.onnx")
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         except Exception as error:  # neither library's errors share a narrower base
-            raise AuditionError(f"{folder} is damaged; delete it to have it built again") from error
+            raise AuditionError(f"{folder} is damaged; `kiosk fetch` builds it again") from error
 
     def encode(self, signal: Signal) -> Frames:
         """(frame, width). The first layer saturates, so gain would matter if it were not evened out."""

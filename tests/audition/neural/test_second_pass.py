@@ -56,7 +56,7 @@ def test_without_a_network_it_says_so_and_does_without(offline, tmp_path):
         loading.load_second_pass(tmp_path, reports.append, required=True)
 
 
-def test_a_model_is_read_from_a_folder(model, tmp_path, request):
+def test_a_model_is_read_from_a_folder_and_built_again_when_damaged(model, tmp_path, request):
     from huggingface_hub import hf_hub_download
 
     (tmp_path / "model/onnx").mkdir(parents=True)
@@ -65,6 +65,9 @@ def test_a_model_is_read_from_a_folder(model, tmp_path, request):
     request.getfixturevalue("offline")
     local = Moonshine(str(tmp_path / "model"), tmp_path / "cache")
     np.testing.assert_array_equal(local.encode(say("yes")), model.encode(say("yes")))
+    next((tmp_path / "cache").rglob("decoder.onnx")).write_bytes(b"damaged")
+    mended = Moonshine(str(tmp_path / "model"), tmp_path / "cache")
+    np.testing.assert_array_equal(mended.encode(say("yes")), model.encode(say("yes")))
 
 
 def test_a_folder_that_holds_no_such_model_is_named(tmp_path):
