@@ -66,6 +66,13 @@ def written_forms(word: str) -> list[str]:
     return [word, word.capitalize(), *short, *([str(_NUMBERS[word])] if word in _NUMBERS else [])]
 
 
+def usual_form(word: str) -> str:
+    """The likeliest way to write a spoken word."""
+    if word == "i" or word.startswith("i'"):
+        return word.capitalize()
+    return str(_NUMBERS[word]) if _NUMBERS.get(word, 0) >= 10 else word
+
+
 def _number_words(token: str) -> list[str]:
     digits = token.rstrip("stndrh")
     rules = "spellout-cardinal" if digits == token else "spellout-ordinal"

@@ -3,7 +3,8 @@
 import math
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 from audition.expectation import Expectation
 from audition.heard import Hypothesis
@@ -23,6 +24,11 @@ from audition.units import RATE, Frames, Integers
 _FROM_EACH_SOURCE = 5  # candidates
 _MOST_EXPECTED = 8  # more expected phrases than this are favoured, but not each tried
 _TOKENS_PER_SECOND = 9  # nobody speaks faster; past it the model is repeating itself
+_NEURAL_WEIGHT = 0.6
+_NO_RIVAL = 3.5  # a sentence that scores this far below another has 3% of its probability
+_CLEARLY_BETTER = 4.0  # for the neural model
+_MISSED = 2.0  # by how much it may prefer a sentence that its greedy search did not find
+_NO_ORDER = -35.0  # its log probability for a whole order that was not said
 _PAUSE_COST = 0.3
 _ORDINARY_WORD, _ORDINARY_LETTER = -2.0, -0.8  # a word's log probability in ordinary talk: the longer, the rarer
 _OFF_SITE = 0.3  # of the words that visitors say
@@ -42,7 +48,7 @@ class Evidence:
 
     def score(self, distant: bool) -> float:
         site = self.site - min(max(self.site, 0), _DISTANT_HANDICAP) if distant else self.site
-        return 0.6 * self.neural + 0.3 * self.acoustic + 0.55 * site - 1.2 * self.length
+        return _NEURAL_WEIGHT * self.neural + 0.3 * self.acoustic + 0.55 * site - 1.2 * self.length
 
 
 class SecondPass:
@@ -52,9 +58,8 @@ class SecondPass:
 
     def hypotheses(self, utterance: Utterance, alone: bool) -> tuple[Hypothesis, ...]:
         """`alone` leaves the first pass out."""
-        states = self.model.encode(utterance.signal) if utterance.states is None else utterance.states
-        sentences, scores = ([], None) if alone else (utterance.sentences, utterance.scores)
-        evidence = self.evidence(states, sentences, scores, utterance.expected)
+        sentences = [] if alone else utterance.sentences
+        evidence = self._evidence(utterance, sentences, None if alone else utterance.scores)
         if utterance.distant:
             # Neither model may find the words of a murmur. That must not hand it to the nearest order.
             fit = max(found.acoustic for found in evidence.values())
@@ -64,29 +69,53 @@ class SecondPass:
         probabilities = shares(weighed, utterance.expected).items()
         return ranked([Hypothesis(" ".join(w), p, "both" if w in first else "neural") for w, p in probabilities])
 
-    def evidence(
-        self, states: Frames, sentences: Sequence[Sentence], scores: Frames | None, expected: Sequence[Words]
+    def _evidence(
+        self, utterance: Utterance, sentences: Sequence[Sentence], scores: Frames | None
     ) -> dict[Words, Evidence]:
+        states = self.model.encode(utterance.signal) if utterance.states is None else utterance.states
         most_tokens = int(8 + _TOKENS_PER_SECOND * len(states) * STEP / RATE)
         reader = Reader(self.model.text_tree(states), self._spelling, most_tokens)
-        known = [sentence.words for sentence in sentences if UNKNOWN not in sentence.words]
-        free = reader.free(known[0] if known else ())
-        offered = expected if len(expected) <= _MOST_EXPECTED else ()
-        new = {word for words in (free, *offered) for word in words if word not in self._space.pronunciations}
-        strangers = self._lexicon.pronounce(new, remember=False)
-        sources = [known, self._sound_alikes.with_site_words(free, strangers)]
+        draft = tuple(word for word in sentences[0].words if word != UNKNOWN) if sentences else ()
+        reader.run([reader.free(draft), reader.within(self._space.grammar, 5, draft, _NO_ORDER)])
+        free, distant = reader.free_words, utterance.distant
+        strangers: dict[str, list[Pronunciation]] = {}
+        lexicon = ChainMap(self._space.pronunciations, strangers)
+
+        @cache
+        def unread(words: Words) -> Evidence:
+            acoustic = 0 if scores is None else self._acoustic(words, lexicon, scores)
+            return Evidence(0, acoustic, self._site(words), len(words))
+
+        def pronounceable() -> dict[Words, Evidence]:
+            found = reader.scores.items()
+            return {w: replace(unread(w), neural=score) for w, score in found if all(word in lexicon for word in w)}
+
+        leading, leader = max(pronounceable().items(), key=lambda entry: entry[1].score(distant))
+        worthwhile = leader.score(distant) - _NO_RIVAL
+        offered = utterance.expected if len(utterance.expected) <= _MOST_EXPECTED else ()
+        candidates = [sentence.words for sentence in sentences if UNKNOWN not in sentence.words][:_FROM_EACH_SOURCE]
+        # Pronouncing a strange word starts a program, so it waits until the free text has a chance.
+        hopeful = reader.scores[free] > leader.neural + _CLEARLY_BETTER or leading not in candidates
+        new = {word for words in (free if hopeful else (), *offered) for word in words if word not in lexicon}
+        strangers |= self._lexicon.pronounce(new, remember=False)
+        candidates += [w for w in self._mended(free, sentences, strangers) if all(word in lexicon for word in w)]
+        # The other evidence says how well the neural model would have to like a candidate for it to matter.
+        floors = {w: (worthwhile - unread(w).score(distant)) / _NEURAL_WEIGHT for w in (*candidates, *offered)}
+        ceiling = max(reader.scores.values()) + _MISSED
+        reader.run(
+            reader.within(_only(words), 2, words, floor)
+            for words, floor in floors.items()
+            if floor < ceiling and words not in reader.scores
+        )
+        return pronounceable()
+
+    def _mended(
+        self, free: Words, sentences: Sequence[Sentence], strangers: Mapping[str, list[Pronunciation]]
+    ) -> list[Words]:
+        sources = [self._sound_alikes.with_site_words(free, strangers)]
         sources.append(with_usual_openings(free, self._space.trigram))
         sources += [with_first_pass_words(free, sentence.words) for sentence in sentences[:1]]
-        candidates = dict.fromkeys([*(words for source in sources for words in source[:_FROM_EACH_SOURCE]), *offered])
-        searches = [reader.within(_only(words), 2) for words in candidates if words != free]
-        reader.run([reader.within(self._space.grammar, 5), *searches])
-        lexicon = ChainMap(self._space.pronunciations, strangers)
-        return {
-            words: Evidence(
-                score, 0 if scores is None else self._acoustic(words, lexicon, scores), self._site(words), len(words)
-            )
-            for words, score in reader.scores.items()
-        }
+        return [words for source in sources for words in source[:_FROM_EACH_SOURCE]]
 
     def _acoustic(self, words: Words, lexicon: Mapping[str, list[Pronunciation]], scores: Frames) -> float:
         chain = Chain.of([lexicon[word] for word in words])

@@ -17,6 +17,7 @@ from audition.neural.moonshine import Tokens
 class Branch:
     following: dict[int, "Branch"] = field(default_factory=dict)
     words: set[str] = field(default_factory=set)  # that are complete here
+    completions: dict[str, Tokens] = field(default_factory=dict)  # the tokens that are left of each word
 
 
 class Spelling:
@@ -24,6 +25,7 @@ class Spelling:
         self._tokenizer = tokenizer
         self._stem = len(self.tokens("x"))
         self.punctuation = [self.tokens("x" + mark)[-1] for mark in english.PUNCTUATION]
+        self.hyphen = self.tokens("x-x")[self._stem]
         self._forms = lru_cache(maxsize=20_000)(self._written)
         self.tree = lru_cache(maxsize=2_000)(self._tree)
 
@@ -32,6 +34,11 @@ class Spelling:
 
     def words(self, tokens: Tokens) -> tuple[str, ...]:
         return tuple(english.spoken_words(self._tokenizer.decode(tokens)))
+
+    def usual(self, words: Iterable[str], opening: bool) -> Tokens:
+        """How the model is likeliest to write these words. `opening` if they begin the sentence."""
+        text = " ".join(map(english.usual_form, words))
+        return self.tokens(text[:1].upper() + text[1:] if opening else text)
 
     def _written(self, word: str) -> list[Tokens]:
         """After a space, or after a hyphen."""
@@ -43,7 +50,9 @@ class Spelling:
         for word in words:
             for tokens in self._forms(word):
                 branch = root
-                for token in tokens:
+                for length, token in enumerate(tokens, 1):
                     branch = branch.following.setdefault(token, Branch())
+                    if tokens[length:]:
+                        branch.completions.setdefault(word, tokens[length:])
                 branch.words.add(word)
         return root
