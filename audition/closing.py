@@ -8,7 +8,7 @@ import numpy as np
 from audition.heard import Heard, Hypothesis, Rejection, Sound
 from audition.mft.gmm_hmm import SILENCE
 from audition.mft.scorer import Scored
-from audition.open_input import OpenInput
+from audition.open_input import ENOUGH_SPEECH, OpenInput
 from audition.recognition import N_BEST, Utterance, Words
 from audition.rejector.pooled import MARGIN
 from audition.talkers import TalkerBlock
@@ -16,7 +16,6 @@ from audition.trigger import level
 from audition.units import HOP, Decibels, Floats, Integers, Signal
 
 _REJECTIONS = {Sound.LAUGHTER: Rejection.LAUGHTER, Sound.COUGHING: Rejection.COUGHING, Sound.NOISE: Rejection.NOISE}
-_ENOUGH_SPEECH = 60  # frames, from which the speech alone is judged and not the sounds around it
 _BACKGROUND: Decibels = 11.0  # below the input's loudest
 _SAME_BREATH = 10  # frames
 _TOO_QUIET: Decibels = -50.0
@@ -42,7 +41,7 @@ def close(opened: OpenInput, block: TalkerBlock, expected: list[Words], held: bo
         else:
             rejection = Rejection.FAINT if len(opened.speech()) else Rejection.NO_WORDS
     hypotheses: tuple[Hypothesis, ...] = ()
-    if not rejection or not (endless or revises or np.diff(speech).sum() < _ENOUGH_SPEECH):
+    if not rejection or not (endless or revises or np.diff(speech).sum() < ENOUGH_SPEECH):
         scores = first_pass.scored.scores[span]
         with opened.timing("first_pass"):
             sentences = (first_pass.decoder if len(speech) == len(spoken) else hearing.decoded(scores)).best(N_BEST)
@@ -95,7 +94,7 @@ def _foreground(speech: Integers, levels: Floats) -> Integers:
 def _sound_span(speech: Integers, levels: Floats, scored: Scored, first: int) -> slice:
     """The frames from `first` on that are judged: the speech, and if that is short, all that is about as loud."""
     edges = speech.ravel()
-    if np.diff(speech).sum() < _ENOUGH_SPEECH:
+    if np.diff(speech).sum() < ENOUGH_SPEECH:
         loud = levels[first:] > levels[first:].max() - _BACKGROUND
         sounding = loud & (scored.non_speech[first:, SILENCE] < 0.5)
         edges = np.append(edges, first + np.flatnonzero(sounding if sounding.any() or len(speech) else loud))

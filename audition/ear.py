@@ -22,7 +22,8 @@ class Ear:
         self._listeners: dict[int, Listener] = {}
         self._waiting: Channels | None = None  # less than a hop; the playback is its last channel
         self._canceller: EchoCanceller | None = None
-        self._lagging = 0  # samples of the canceller's output that precede the stream
+        self._lagging = 0  # samples of the canceller's output that precede the stream, or were taken early
+        self._pending: list[Event] = []
         self._echo = np.zeros(tape.LENGTH, bool)
         self._frames = 0
 
@@ -36,6 +37,7 @@ class Ear:
 
     def hold(self, held: bool) -> None:
         """Hold-to-talk: while held, an input stays open, and the rejector has no say on it."""
+        self._pending += self._hand_on(self._front_end.hold(held))
         self._attention.held = held
 
     def push(self, microphones: Channels, playback: Signal | None = None) -> list[Event]:
@@ -48,13 +50,14 @@ class Ear:
         block = np.vstack([block[:0] if self._waiting is None else self._waiting, block], dtype=np.float32)
         whole = len(block) // HOP * HOP
         self._waiting = block[whole:]
-        return [
-            event for start in range(0, whole, RATE) for event in self._hear(block[start : min(start + RATE, whole)])
-        ]
+        events, self._pending = self._pending, []
+        for start in range(0, whole, RATE):
+            events += self._hear(block[start : min(start + RATE, whole)])
+        return events
 
     def finish(self) -> list[Event]:
         """The stream is over: close what is open."""
-        events = self._hand_on(self._front_end.finish())
+        events, self._pending = self._pending + self._hand_on(self._front_end.finish()), []
         while self._listeners:
             events += self._listeners.popitem()[1].finish()
         return events
@@ -65,6 +68,9 @@ class Ear:
             microphones, echo = self._canceller.push(microphones, block[:, -1])
             early = min(self._lagging, len(microphones))
             microphones, echo, self._lagging = microphones[early:], echo[early // HOP :], self._lagging - early
+            if (untouched := self._canceller.untouched) is not None:  # a reply need not wait for these
+                microphones, self._lagging = np.vstack([microphones, untouched[self._lagging :]]), len(untouched)
+                echo = np.append(echo, np.zeros(len(microphones) // HOP - len(echo), bool))
         self._echo[np.arange(self._frames, self._frames + len(echo)) % tape.LENGTH] = echo
         self._frames += len(echo)
         return self._hand_on(self._front_end.push(microphones)) if len(echo) else []

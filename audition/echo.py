@@ -50,6 +50,11 @@ class EchoCanceller:
         self._unexplained = np.zeros(_BINS)
         self._powers = np.zeros(2)  # recently left, and recently heard
 
+    @property
+    def untouched(self) -> Channels | None:
+        """The LAG samples that are held back, if nothing has been played that could be in them."""
+        return self._heard if self._silent_frames >= _LONGEST_DELAY + _TAPS + _OVERLAP else None
+
     def push(self, microphones: Channels, playback: Signal) -> tuple[Channels, NDArray[np.bool_]]:
         """For whole hops: the cleaned samples, LAG late, and for each of their hops whether only echo is left in it."""
         heard, played = np.vstack([self._heard, microphones]), np.concatenate([self._played, playback])

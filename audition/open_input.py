@@ -7,18 +7,20 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from audition.endpoint import ending_pause
+from audition.endpoint import Endpoint, find_endpoint
 from audition.features.analysis import Analysis, analyse
 from audition.hearing import Hearing
 from audition.mft.first_pass import FirstPass
 from audition.tape import Tape
-from audition.units import FRAME_RATE, HOP, Integers, Samples, Signal
+from audition.units import FRAME_RATE, HOP, Decibels, Integers, Samples, Signal
 
 AFTERTHOUGHT = 150  # frames of pause within which speech still continues the input before
 LONGEST_SPEECH = 15 * FRAME_RATE
 _LONGEST_NOISE = 10 * FRAME_RATE
 _QUIET = 40  # frames below the trigger that end an input without speech
 _SURELY_SPEECH = 14  # frames
+_BENEFIT_OF_DOUBT = 25  # frames
+ENOUGH_SPEECH = 60  # frames, from which the speech alone is judged and not the sounds around it
 
 
 class OpenInput:
@@ -31,6 +33,8 @@ class OpenInput:
         self.revises: str | None = None  # the id given to the parts before this one
         self.timings: dict[str, float] = defaultdict(float)
         self.crowded = False
+        self.endpoint: Endpoint | None = None  # once this part has speech
+        self._loud_frames = (first, first)  # the last two that may be the voice
 
     @property
     def fed_until(self) -> int:
@@ -49,12 +53,49 @@ class OpenInput:
     def feed(self, end: int, last: bool = False) -> None:
         with self.timing("first_pass"):
             self.first_pass.push(self.tape.frames(self.fed_until, end), self.tape.own(self.first, end), last)
+            self.endpoint = None
+            if len(self.speech()):
+                frames, finished = self.tape.frames(self.first, end), self.first_pass.decoder.finished()
+                self.endpoint = find_endpoint(self.speech(whole=True), frames, self.first, finished)
+
+    def note_sound(self, frame: int, level: Decibels) -> None:
+        """For each frame of this talker that stands above the trigger's floor, long before it is scored."""
+        if self.endpoint is None or level > self.endpoint.return_level:
+            self._loud_frames = (self._loud_frames[1], frame)
+
+    @property
+    def loud_until(self) -> int:
+        """One loud frame is only a click."""
+        return self._loud_frames[0] + 1
+
+    @property
+    def quiet_ahead(self) -> bool:
+        """Whether the frames that are not yet scored plainly hold no voice."""
+        return bool(self.endpoint and self.endpoint.plain and self.loud_until <= self.scored_until)
+
+    @property
+    def heard_until(self) -> int:
+        """The end of the input, if it were closed now."""
+        return self.fed_until if self.quiet_ahead else self.scored_until
+
+    def pause(self, now: int) -> int:
+        """For how long the voice is known to have stopped."""
+        if self.endpoint is None or self.endpoint.voice_end == self.scored_until:
+            return 0
+        scored = self.scored_until - self.endpoint.voice_end
+        if not self.endpoint.plain:
+            return scored
+        # A loud sound that the first pass does not take for speech may be an "um", so it gains a little time.
+        quiet = now - max(self.endpoint.voice_end, self.loud_until) if self.quiet_ahead else 0
+        return max(quiet, scored - _BENEFIT_OF_DOUBT)
 
     def final(self, refine: Callable[[Samples, Samples], Signal] | None) -> tuple[Signal, Analysis, FirstPass]:
         """The input so far, with its first pass. An array separates it better in hindsight, which is heard afresh."""
-        first, end = self.first, self.scored_until
+        first, end = self.first, self.heard_until
         if refine is None or (end - self.onset < 2 * _QUIET and not len(self.speech())):
-            return self.tape.signal(first, end), self.tape.frames(first, end), self.first_pass
+            behind = end > self.scored_until
+            first_pass = self.first_pass.as_if_ended(self.tape.own(first, end)) if behind else self.first_pass
+            return self.tape.signal(first, end), self.tape.frames(first, end), first_pass
         signal, again = refine(first * HOP, end * HOP), self.hearing.first_pass()
         frames = analyse(signal)
         again.push(frames, self.tape.own(first, end), last=True)
@@ -67,15 +108,11 @@ class OpenInput:
     def surely_speech(self) -> bool:
         return bool(np.diff(self.speech()).sum() >= _SURELY_SPEECH)
 
-    def over(self, last_active: int) -> bool:
+    def over(self, now: int, last_active: int) -> bool:
         """`last_active` is the end of the last frame that stood above the trigger's floor."""
-        if not len(self.speech()):
+        if self.endpoint is None:
             return self.fed_until - last_active >= _QUIET
-        speech = self.speech(whole=True)
-        longest_pause = int(np.max(speech[1:, 0] - speech[:-1, 1], initial=0))
-        return bool(
-            self.scored_until - speech[-1, 1] >= ending_pause(self.first_pass.decoder.finished(), longest_pause)
-        )
+        return self.endpoint.speech_end < self.scored_until and self.pause(now) >= self.endpoint.pause
 
     def endless(self) -> bool:
         speech = self.speech(whole=True)

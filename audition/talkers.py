@@ -31,6 +31,9 @@ class FrontEnd(Protocol):
     def push(self, microphones: Channels) -> list[TalkerBlock]:
         """Take a whole number of hops. Output may lag, and a new talker may come with a backlog."""
 
+    def hold(self, held: bool) -> list[TalkerBlock]:
+        """Hold-to-talk was pressed or released. What is sent now belongs to the press."""
+
     def finish(self) -> list[TalkerBlock]:
         """End every stream."""
 
@@ -44,6 +47,9 @@ class OneMicrophone:
     def push(self, microphones: Channels) -> list[TalkerBlock]:
         start, self._clock = self._clock, self._clock + len(microphones)
         return [TalkerBlock(0, start, microphones[:, 0])]
+
+    def hold(self, held: bool) -> list[TalkerBlock]:
+        return []
 
     def finish(self) -> list[TalkerBlock]:
         return []

@@ -1,6 +1,7 @@
 """A streaming beam decoder for one input, and the N best sentences of its lattice."""
 
 import heapq
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +40,12 @@ class Decoder:
                 junctions, links = (np.concatenate([part, part]) for part in (search.junctions, search.links))
                 search = self._search = search._replace(junctions=junctions, links=links)
             advance(frames, self._space.tree, self._space.automaton, self._lookaheads, search, BEAM)
+
+    def fork(self) -> "Decoder":
+        """One that goes on from here, and is good until this one does: both add to the same lattice."""
+        twin, search = copy(self), self._search
+        twin._search = search._replace(tokens=search.tokens.copy(), counts=search.counts.copy())
+        return twin
 
     def _between_words(self) -> np.ndarray:
         tokens = self._search.tokens[: self._search.counts[0]]

@@ -1,9 +1,11 @@
 """The first pass over one input: frames in; state scores, where the speech is, and sentences out."""
 
+from copy import copy
+
 import numpy as np
 from numpy.typing import NDArray
 
-from audition.features.analysis import Analysis
+from audition.features.analysis import FRAME, Analysis
 from audition.mft.decoder import Decoder
 from audition.mft.gmm_hmm import SILENCE
 from audition.mft.scorer import Scored, Scorer
@@ -31,6 +33,13 @@ class FirstPass:
         self.decoder.push(scored.scores)
         self._parts.append(scored)
         self._speech = np.concatenate([self._speech, (scored.speech > 0.5) & own])
+
+    def as_if_ended(self, own: NDArray[np.bool_]) -> "FirstPass":
+        """A copy that has caught up with the frames fed so far. It is good until this one goes on."""
+        twin = copy(self)
+        twin._scorer, twin.decoder, twin._parts = self._scorer.fork(), self.decoder.fork(), list(self._parts)
+        twin.push(np.zeros(0, FRAME), own, last=True)
+        return twin
 
     @property
     def frames(self) -> int:

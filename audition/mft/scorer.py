@@ -1,6 +1,7 @@
 """Scores every HMM state in every frame of one input, from the masked mixtures and the network together."""
 
 from collections.abc import Sequence
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -69,6 +70,12 @@ class Scorer:
         fillers = np.maximum.reduceat(scores, self._mixtures.first_states, axis=1) - _FILLER_HANDICAP
         hidden = np.hstack(run.inner)[skipped:]
         return Scored(np.hstack([scores, fillers]), np.exp(log_posteriors[:, : len(NON_SPEECH)]), hidden)
+
+    def fork(self) -> "Scorer":
+        """One that goes on from here by itself."""
+        twin = copy(self)
+        twin._msls, twin._input, twin._network = deepcopy(self._msls), deepcopy(self._input), copy(self._network)
+        return twin
 
     def finish(self, frames: Analysis) -> Scored:
         """The last frames, any number of them: the output catches up with the input."""

@@ -5,6 +5,7 @@ import pytest
 
 from audition.ear import Ear
 from audition.heard import Heard, Opened, Rejection, Sound, Speaking
+from audition.hearing import Hearing
 from audition.talkers import OneMicrophone
 from audition.training.rooms import convolve, room_response
 from audition.units import RATE
@@ -111,9 +112,25 @@ def test_a_television_is_given_up_on_and_a_louder_visitor_is_still_heard(listen)
 
 def test_a_finished_sentence_ends_the_turn_early_and_an_unfinished_one_is_waited_for(listen):
     whole = say("can i have a coffee with sugar")
-    assert times(listen(scene(1.0, whole, 2.0)), Heard)[0] - 1 - seconds(whole) < 0.6
+    assert times(listen(scene(1.0, whole, 2.0)), Heard)[0] - 1 - seconds(whole) < 0.4
     events = listen(scene(1.0, say("can i have a large"), 0.9, say("orange juice"), 1.5))
     assert (texts(events), len(heard(events))) == ([ORDER], 1)
+
+
+def test_an_input_is_recognised_during_its_last_pause_and_afresh_if_the_voice_returns(listen, monkeypatch):
+    clock, recognised, recognise = [], [], Hearing.recognise
+    monkeypatch.setattr(Hearing, "recognise", lambda *given: recognised.append(clock[-1]) or recognise(*given))
+    signal = scene(1.0, say("can i have a coffee"), 0.22, say("with sugar"), 1.5)
+    events = listen(signal, block=160, prepare=lambda _, at: clock.append(at))
+    assert (texts(events), len(heard(events)), len(recognised)) == (["can i have a coffee with sugar"], 1, 2)
+    assert recognised[-1] < times(events, Heard)[0] - 0.05
+
+
+def test_a_silent_loudspeaker_delays_nothing(listen):
+    signal = scene(2.0, say(ORDER), 1.0)
+    alone, beside = (listen(signal, played, 160, recognizer="mft") for played in (None, np.zeros_like(signal)))
+    assert times(alone, Heard) == times(beside, Heard)
+    np.testing.assert_array_equal(heard(alone)[0].audio, heard(beside)[0].audio)
 
 
 def test_an_afterthought_replaces_the_input_and_holds_the_whole(listen):
