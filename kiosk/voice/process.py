@@ -1,7 +1,10 @@
 """The voice's process: a sentence in, a clip out, by way of a cache on the disk."""
 
 import hashlib
+import io
 import os
+import tempfile
+from contextlib import suppress
 from itertools import count
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -15,13 +18,13 @@ from kiosk.voice.synthesizers import Synthesizer, open_synthesizer
 PEAK = 0.5  # leaves room for "louder"
 AUDIBLE = 0.02  # of the peak
 MOST_CACHED = 5000  # sentences, of about 100 kB
+_IN_MEMORY = Path("/dev/shm")
 
 
 def serve(pipe: Connection, voice: str, cache: Path) -> None:
     """Sends "" once the voice has loaded, then a clip for each (sentence, speed). Any other text says what failed."""
     try:
         synthesizer = open_synthesizer(voice)
-        cache.mkdir(parents=True, exist_ok=True)
     except Exception as error:  # whatever these libraries raise, the kiosk goes on with another voice
         pipe.send(str(error) or repr(error))
         return
@@ -30,12 +33,13 @@ def serve(pipe: Connection, voice: str, cache: Path) -> None:
         sentence, speed = pipe.recv()
         path = cache / hashlib.sha256(repr((voice, sentence, speed)).encode()).hexdigest()[:32]
         try:
-            pipe.send(_render(synthesizer, sentence, speed, path))
+            pipe.send(_clip(_recording(synthesizer, sentence, speed, path)))
         except Exception as error:
             path.unlink(missing_ok=True)
             pipe.send(str(error) or repr(error))
         if served % 100 == 1:
-            prune(cache, MOST_CACHED)
+            with suppress(OSError):
+                prune(cache, MOST_CACHED)
 
 
 def prune(cache: Path, most: int) -> None:
@@ -46,13 +50,28 @@ def prune(cache: Path, most: int) -> None:
             file.unlink(missing_ok=True)
 
 
-def _render(synthesizer: Synthesizer, sentence: str, speed: float, path: Path) -> Clip:
-    if not path.exists():
-        draft = path.with_suffix(f".{os.getpid()}.wav")
-        synthesizer.write(sentence, speed, draft)
-        draft.replace(path)
-    path.touch()
-    channels, rate = soundfile.read(path, dtype="float32", always_2d=True)
+def _recording(synthesizer: Synthesizer, sentence: str, speed: float, path: Path) -> bytes:
+    """Made in memory, so that the kiosk still speaks when the disk is full."""
+    with suppress(OSError):
+        os.utime(path)
+        return path.read_bytes()
+    with tempfile.TemporaryFile(dir=_IN_MEMORY if _IN_MEMORY.is_dir() else None) as file:
+        synthesizer.write(sentence, speed, Path(f"/dev/fd/{file.fileno()}"))
+        file.seek(0)
+        recording = file.read()
+    draft = path.with_suffix(f".{os.getpid()}.wav")
+    with suppress(OSError):
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(recording)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    return recording
+
+
+def _clip(recording: bytes) -> Clip:
+    channels, rate = soundfile.read(io.BytesIO(recording), dtype="float32", always_2d=True)
     signal = channels[:, 0]
     peak = np.abs(signal).max(initial=0)
     if not peak:
