@@ -249,7 +249,7 @@ def _leave_out(line: Line, option: Option | None, group: Group, noted: bool) -> 
 
 def _put_in(line: Line, option: Option, group: Group, count: int) -> Line:
     kept = tuple(o for o in line.spoken if o.group != group.name or (group.multiple and o.name != option.name))
-    gone = {group.name, option.name, *(o.name for o in group.options if _means_group(o, group))}
+    gone = {group.name, option.name, *(o.name for o in group.options if line.without and _means_group(o, group))}
     without = tuple(name for name in line.without if name not in gone)
     return replace(line, spoken=kept + (option,) * count, without=without)
 
@@ -260,7 +260,7 @@ def _with_defaults(line: Line, groups: Iterable[Group]) -> Line:
     for group in groups:
         chosen = [option for option in line.spoken if option.group == group.name]
         spoken += sorted(chosen, key=lambda option: option.row)
-        refused = any(_means_group(o, group) and o.name in line.without for o in group.options)
+        refused = any(o.name in line.without and _means_group(o, group) for o in group.options)
         if not (refused or group.name in (*line.without, *line.open_groups)) and (group.multiple or not chosen):
             taken = {*line.without, *(option.name for option in chosen)}
             usual = [kept.get((o.group, o.name), o) for o in group.options if o.default and o.name not in taken]

@@ -48,7 +48,8 @@ class Guide:
             encoder.learn(site.learnt)
         examples = [(*answer.questions, answer.id, answer.title) for answer in site.answers]
         self._matcher = Matcher(examples, encoder, site.off_topic)
-        self._threshold = self._matcher.calibrate() + _STRICTNESS[site.settings.strictness] if site.answers else 0.0
+        strictness = _STRICTNESS[site.settings.strictness]
+        self._threshold = self._matcher.threshold(cache) + strictness if site.answers else 0.0
         self._phrases = Matcher([site.phrases[key].examples for key in phrase_keys], encoder)
         self._same_phrase = _SAME_THING if encoder else _SAME_WORDS
         self._dated = [(i, answer) for i, answer in enumerate(site.answers) if answer.first_day or answer.last_day]
@@ -86,6 +87,11 @@ class Guide:
         tied = [self._site.answers[match.index] for match in rivals if best.score - match.score < _TOO_CLOSE]
         also = next((self._site.answers[match.index] for match in rivals), None)
         return Found((self._site.answers[best.index], *tied), best.likeness, also)
+
+    def closest(self, text: str, alike: float) -> Answer | None:
+        """The best match, however low its confidence, if its likeness exceeds `alike`."""
+        matches = self._matcher.rank([(text, 1.0)], alike=alike)
+        return self._site.answers[matches[0].index] if matches and matches[0].likeness > alike else None
 
     def overrides(self, key: str, found: Found) -> bool:
         """Whether what was found is the site's own answer to the thing that a built-in phrase is for."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from dialogue import taps
-from dialogue.answers import FIELD
+from dialogue.answers import FIELD, Answer
 from dialogue.doubt import DOUBT
 from dialogue.english import cues, wording
 from dialogue.english import vocabulary as english
@@ -133,6 +133,10 @@ class Dialogue:
     def hint(self, trouble: Hint) -> Reply:
         text = Script(self.site, datetime.now()).say(trouble.replace(" ", "_"))
         return Reply(text, self._pronounce(text), understood="no", gesture="shrug")
+
+    def closest_answer(self, text: str, alike: float) -> Answer | None:
+        """To suggest to the staff for a question that was declined. `alike` is the least likeness, from 0 to 1."""
+        return self._load_guide().closest(normalise(text), alike)
 
     def expected_phrases(self, visit: Visit) -> tuple[str, ...]:
         """The short answers that would fit now, for the recogniser to favour."""

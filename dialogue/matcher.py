@@ -4,8 +4,11 @@ Nothing is trained ahead, so an edit takes effect at once, and the cost of a que
 Off-topic sentences stand among the examples as ones that belong to no answer.
 """
 
+import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +16,7 @@ from numpy.typing import NDArray
 from dialogue.encoder import Encoder, Vectors
 from dialogue.english.off_topic import OFF_TOPIC
 from dialogue.english.text import normalise
-from dialogue.word_vectors import WordVectors
+from dialogue.word_vectors import WordVectors, gram
 
 Query = Sequence[tuple[str, float]]  # normalised alternatives, with their probabilities
 
@@ -28,7 +31,8 @@ _UPPER_QUANTILES = (0.8, 0.85, 0.9, 0.95)
 _SHARE_OF_OWN = 0.55
 _MARGIN, _MARGIN_BY_WORDS = 0.13, 0.06
 _CONFUSABLE = 0.88
-_BLOCK = 500
+_BLOCK = 200
+_BOUNDING = 128  # dimensions
 _NO_ANSWER = -1
 
 
@@ -65,25 +69,35 @@ class Matcher:
         return states.reshape(len(states), -1)
 
     def _similarity(self, rows: slice | NDArray[np.intp], columns: slice | NDArray[np.intp]) -> Vectors:
-        words = (self._sparse[rows] @ self._sparse[columns].T).toarray()
+        """Quickest with few rows."""
+        words = (self._sparse[columns] @ self._sparse[rows].T).toarray().T
         similarity: Vectors = self._dense[rows] @ self._dense[columns].T + self._words_share * words
         return similarity
 
-    def rank(self, query: Query, excluded: Sequence[int] = ()) -> list[Match]:
-        """The best three answers. The alternatives count by their probability."""
+    def rank(self, query: Query, excluded: Sequence[int] = (), alike: float = -np.inf) -> list[Match]:
+        """The best three answers; none unless some example's likeness exceeds `alike`.
+
+        The alternatives count by their probability.
+        """
         texts = [text for text, _ in query]
         weights = np.array([weight for _, weight in query], np.float32)
         weights /= weights.sum()
         similarity = self._words_share * (self._sparse @ (weights @ self._word_vectors(texts)))
         if self._encoder:
             similarity += self._dense @ (weights @ self._join(np.stack([self._encoder.encode(text) for text in texts])))
+        if similarity[self._owners != _NO_ANSWER].max(initial=-np.inf) <= alike:
+            return []
         return self._rank(similarity, self._usable & ~np.isin(self._owners, excluded))
 
     def _rank(self, similarity: Vectors, usable: NDArray[np.bool_]) -> list[Match]:
         candidates = np.flatnonzero(usable)
-        near = candidates[np.argsort(-similarity[candidates])[:_NEIGHBOURS]]
-        gram = np.exp(_SHARPNESS * (self._similarity(near, near) - 1)) + _RIDGE * np.eye(len(near), dtype=np.float32)
-        votes = np.linalg.solve(gram, np.exp(_SHARPNESS * (similarity[near] - 1)))
+        if len(candidates) > _NEIGHBOURS:
+            candidates = candidates[np.argpartition(-similarity[candidates], _NEIGHBOURS)[:_NEIGHBOURS]]
+        near = candidates[np.argsort(-similarity[candidates])]
+        dense = self._dense[near]
+        kernel = np.exp(_SHARPNESS * (dense @ dense.T + self._words_share * gram(self._sparse[near]) - 1))
+        np.fill_diagonal(kernel, 1 + _RIDGE)
+        votes = np.linalg.solve(kernel, np.exp(_SHARPNESS * (similarity[near] - 1)))
         owners = self._owners[near]
         answered = owners != _NO_ANSWER
         answers, nearest, places = np.unique(owners[answered], return_index=True, return_inverse=True)
@@ -100,11 +114,23 @@ class Matcher:
         similarities = self._similarity(rows, slice(None))
         return [self._rank(row, self._usable & (everything != i)) for i, row in zip(rows, similarities, strict=True)]
 
-    def calibrate(self) -> float:
-        """The confidence that a question needs on this site.
+    def threshold(self, cache: Path) -> float:
+        """The confidence that a question needs on this site. It is kept, under a digest of all that it depends on."""
+        digest = hashlib.sha256(Path(__file__).read_bytes())
+        for part in (self._owners, self._usable, self._dense[:, ::64], self._sparse.data):
+            digest.update(part.tobytes())
+        kept = cache / "thresholds" / digest.hexdigest()[:16]
+        with suppress(OSError, ValueError):
+            return float(kept.read_bytes())
+        threshold = self._calibrate()
+        with suppress(OSError):
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            kept.write_text(repr(threshold))
+        return threshold
 
-        It lies above what off-topic sentences reach, which grows with the site's breadth, and not far below what
-        the site's own examples reach when left out, which grows with the number of examples to an answer.
+    def _calibrate(self) -> float:
+        """The threshold lies above what off-topic sentences reach, which grows with the site's breadth, and not far
+        below what the site's own examples reach when left out, which grows with the number of examples to an answer.
         """
 
         def confidences(rows: NDArray[np.intp]) -> list[float]:
@@ -121,9 +147,22 @@ class Matcher:
     def confusions(self) -> Iterator[list[tuple[str, int]]]:
         """Pairs of examples that are nearly the same though their answers differ, each with its answer."""
         own = int(np.sum(self._owners != _NO_ANSWER))
+        bounds = _bounding(self._dense[:own])
         for start in range(0, own, _BLOCK):
-            rows = slice(start, min(start + _BLOCK, own))
-            similarity = self._similarity(rows, slice(rows.stop))
-            similarity[self._owners[rows, None] <= self._owners[: rows.stop]] = 0
-            for row in np.flatnonzero(similarity.max(axis=1) > _CONFUSABLE):
-                yield [(self._texts[i], int(self._owners[i])) for i in (start + row, similarity[row].argmax())]
+            rows = np.arange(start, min(start + _BLOCK, own))
+            earlier = np.searchsorted(self._owners[:own], self._owners[rows[-1]])
+            possible = bounds[rows] @ bounds[:earlier].T > _CONFUSABLE - self._words_share - 1e-4
+            columns = np.flatnonzero(possible.any(axis=0))
+            similarity = self._similarity(rows, columns)
+            similarity[self._owners[rows, None] <= self._owners[columns]] = 0
+            for row in np.flatnonzero(similarity.max(axis=1, initial=0) > _CONFUSABLE):
+                yield [(self._texts[i], int(self._owners[i])) for i in (rows[row], columns[similarity[row].argmax()])]
+
+
+def _bounding(vectors: Vectors) -> Vectors:
+    """Short vectors whose products are never less than these ones': the main directions, and the rest's length."""
+    sample = vectors[:: 1 + len(vectors) // (16 * _BOUNDING)]
+    basis, _ = np.linalg.qr(sample.T @ (sample @ sample[:: 1 + len(sample) // _BOUNDING].T))
+    main = vectors @ basis
+    rest = np.einsum("td,td->t", vectors, vectors) - np.einsum("td,td->t", main, main)
+    return np.column_stack([main, np.sqrt(rest.clip(0))])

@@ -12,7 +12,6 @@ from dialogue.encoder import load_encoder
 from dialogue.english.off_topic import OFF_TOPIC
 from dialogue.english.text import normalise
 from dialogue.manager import Dialogue
-from dialogue.matcher import Matcher
 from dialogue.turn import Words
 from dialogue.word_vectors import WordVectors
 
@@ -61,11 +60,10 @@ def group_unanswered(dialogue: Dialogue, asked: Sequence[tuple[str, int, bool]],
     for index, text in enumerate(texts):
         leader = max(groups, key=closeness[index].__getitem__, default=index)
         groups.setdefault(leader if closeness[index, leader] > 0 else index, []).append(text)
-    matcher = Matcher([answer.questions for answer in site.answers], encoder)
 
     def topic(members: list[str]) -> Topic:
-        near = [match for match in matcher.rank([(members[0], 1.0)])[:1] if match.likeness > _NEAR]
+        near = dialogue.closest_answer(members[0], _NEAR)
         wordings = tuple((written[plain], counts[plain]) for plain in members)
-        return Topic(wordings, site.answers[near[0].index].id if near else None)
+        return Topic(wordings, near.id if near else None)
 
     return sorted(map(topic, groups.values()), key=lambda topic: -topic.count)

@@ -56,6 +56,7 @@ def plural(name: str) -> str:
     return head + joint + rest
 
 
+@lru_cache(maxsize=1 << 16)
 def singular(name: str) -> str:
     """A guess that is only ever used as one more way to say a name."""
     return re.sub(r"(?<=ch|sh|ss)es$|(?<=[^su])s$", "", name) if len(name) > 3 else name
