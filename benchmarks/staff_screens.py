@@ -22,10 +22,8 @@ def console(site, data):
     waking = QTimer(application(), interval=20)  # some work ends without an event
     waking.start()
     window = open_console(Desk(Database(data), site, Silent()))
-    wait(lambda: window.page.sound.drawn)
-    yield "console, to the first input"
-    wait(lambda: not window.desk.busy)
-    yield "console, reading the site"
+    wait(lambda: window.page.sound.drawn and not window.desk.busy)
+    yield "console, start"
     for name in list(PAGES)[1:]:
         window.open(name)
         wait(lambda: not window.desk.busy)
@@ -46,7 +44,7 @@ def board(site, data):
     window = BoardWindow(load_site(site), Board(Database(data)), lambda _: None)
     present(window, fullscreen=False)
     settle()
-    yield "board, to the first orders"
+    yield "board, start"
     for _ in range(120):
         window.poll()
     yield "board, a minute of polling"

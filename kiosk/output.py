@@ -39,7 +39,7 @@ def drafted(target: Path) -> Iterator[Path]:
 
 def one_line(text: str) -> str:
     """Without line breaks or a terminal's control codes, which a visitor can type."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def counted(number: int, noun: str) -> str:

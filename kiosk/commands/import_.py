@@ -13,6 +13,7 @@ from kiosk.output import results, warn
 from kiosk.paths import cache, models_folder
 
 if TYPE_CHECKING:
+    from audition.sound_judge import SoundJudge
     from kiosk.importing import Judge
 
 
@@ -39,10 +40,14 @@ def import_(
 
 def _judge(data: Path) -> "Judge":
     """Loads the models when the first new recording comes."""
-    from audition.models import load_models
-    from audition.neural.loading import load_second_pass
-    from audition.sound_judge import SoundJudge
 
-    models = functools.cache(lambda: load_models(models_folder(data)))
-    judge = functools.cache(lambda: SoundJudge(models(), load_second_pass(cache(), warn)))
-    return lambda signal: (judge().classify(signal), models().version)
+    @functools.cache
+    def loaded() -> "tuple[SoundJudge, str]":
+        from audition.models import load_models
+        from audition.neural.loading import load_second_pass
+        from audition.sound_judge import SoundJudge
+
+        models = load_models(models_folder(data))
+        return SoundJudge(models, load_second_pass(cache(), warn)), models.version
+
+    return lambda signal: (loaded()[0].classify(signal), loaded()[1])
