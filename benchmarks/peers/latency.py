@@ -22,6 +22,7 @@ from kiosk.paths import cache
 LOUD = 10 ** ((SPEECH_DB - 15) / 20)
 TAP = RATE // 100  # samples
 FAILED_MS = 8000  # what an interruption or a missing reply counts as
+SILENCED = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 PATIENCE, QUIET = 20, 1.5  # seconds: for a reply, and between its end and the next order
 
 
@@ -33,9 +34,9 @@ def until(condition, seconds):
 
 
 class Hall:
-    """Notes when each sink is loud."""
+    """Notes when each sink is loud. Where the hall's `channels` are named, it listens to the last of them."""
 
-    def __init__(self, stack):
+    def __init__(self, stack, channels=()):
         self._stack, self.folder = stack, Path(stack.enter_context(tempfile.TemporaryDirectory()))
         self._environment = os.environ | {
             "XDG_RUNTIME_DIR": str(self.folder),
@@ -48,15 +49,18 @@ class Hall:
         }
         self.asked, self.answered = [], []
         sinks = [f"--load=module-null-sink sink_name={sink} norewinds=1" for sink in ("hall", "speaker")]
+        self._playing, hall_tap = [], []
+        if channels:
+            sinks[0] += f" channels={len(channels)} channel_map={','.join(channels)}"
+            self._playing = [f"--channel-map={','.join(channels)}"]
+            hall_tap = [f"--channel-map={channels[-1]}", "--no-remix"]
         options = ["-n", "--exit-idle-time=-1", "--load=module-native-protocol-unix", *sinks]
-        self.start("pulseaudio", *options, stderr=subprocess.DEVNULL)
-        if not until(
-            lambda: self.start("pactl", "info", stdout=subprocess.PIPE, stderr=subprocess.PIPE).wait() == 0, 20
-        ):
+        self.start("pulseaudio", *options, **SILENCED)
+        if not until(lambda: self.start("pactl", "info", **SILENCED).wait() == 0, 20):
             sys.exit("PulseAudio did not start")
-        for sink, moments in (("hall", self.asked), ("speaker", self.answered)):
+        for sink, moments, own in (("hall", self.asked, hall_tap), ("speaker", self.answered, [])):
             form = ["--format=float32le", f"--rate={RATE}", "--channels=1", "--latency-msec=10"]
-            tap = self.start("parec", f"--device={sink}.monitor", *form, stdout=subprocess.PIPE)
+            tap = self.start("parec", f"--device={sink}.monitor", *form, *own, stdout=subprocess.PIPE)
             Thread(target=_note_loud, args=(tap.stdout, moments), daemon=True).start()
 
     def start(self, *command, **options):
@@ -65,24 +69,25 @@ class Hall:
         self._stack.callback(process.terminate)
         return process
 
-    def open_kiosk(self, program, site, data):
+    def open_kiosk(self, program, site, data, *options):
         """With no speech left over from earlier runs, which hold the same orders, and with its own rendered ahead."""
         own = self.folder / "cache" / cache().name
         (speech := own / "speech").mkdir(parents=True)
         for entry in cache().iterdir():
             if entry.name != speech.name:
                 (own / entry.name).symlink_to(entry)
-        running = self.start(*program, "run", "--site", site, "--data", data, "--no-window", stdout=subprocess.PIPE)
+        running = self.start(*program, "run", "--site", site, "--data", data, *options, stdout=subprocess.PIPE)
         if not any(b"listening" in line for line in running.stdout):
             sys.exit(f"{' '.join(program)} ended before it was listening")
         Thread(target=running.stdout.read, daemon=True).start()
         until(lambda: time.time() - speech.stat().st_mtime > 3, 300)
+        return running
 
     def delay_ms(self, file):
         """From the last word to the reply's first sound; negative where the reply came first."""
         until(lambda: not self.answered or time.monotonic() - self.answered[-1] > QUIET, 60)
         earlier = len(self.answered)
-        if self.start("paplay", "--device=hall", "--latency-msec=50", file).wait():
+        if self.start("paplay", "--device=hall", "--latency-msec=50", *self._playing, file).wait():
             sys.exit("paplay failed")
         # A slow reply is outwaited, or it would land in the next order and count as an interruption.
         if not until(lambda: len(self.answered) > earlier, PATIENCE):
@@ -94,6 +99,14 @@ def _note_loud(tap, moments):
     while block := tap.read(4 * TAP):
         if np.frombuffer(block, "<f4").std() > LOUD:
             moments.append(time.monotonic())
+
+
+def report_delays(name, delays):
+    delays = np.asarray(delays)
+    counted = np.where(delays < 0, FAILED_MS, delays.clip(max=FAILED_MS))
+    for percentile in (50, 90):
+        report(f"{name}.p{percentile}_ms", np.percentile(counted, percentile))
+    rate(f"{name}.interrupted", delays < 0)
 
 
 def _site_with_piper(studio):
@@ -121,11 +134,8 @@ def latency(studio, stacks):
         data = tempfile.mkdtemp(dir=studio.work)
         with ExitStack() as stack:
             hall = Hall(stack)
-            hall.open_kiosk(program, site, data)
-            delays = np.array([hall.delay_ms(file) for file in files])
+            hall.open_kiosk(program, site, data, "--no-window")
+            delays = [hall.delay_ms(file) for file in files]
         logged = ordered(standing(kiosk("log", "--data", data, program=program)))
-        for percentile in (50, 90):
-            counted = np.where(delays < 0, FAILED_MS, delays.clip(max=FAILED_MS))
-            report(f"latency.{name}.p{percentile}_ms", np.percentile(counted, percentile))
-        rate(f"latency.{name}.interrupted", delays < 0)
+        report_delays(f"latency.{name}", delays)
         rate(f"latency.{name}.right", [wanted(row)[0] in logged for row in rows])
