@@ -85,7 +85,9 @@ def queue_pool(database: Database) -> tuple[list[Input], list[Input]]:
         drawn = list(connection.scalars(spoken.where(inputs.c.id >= point)))
         if len(drawn) < _RANDOM:
             drawn += list(connection.scalars(spoken.where(inputs.c.id < point)))[: _RANDOM - len(drawn)]
-        entries = {entry.id: entry for entry, _ in _read(connection, [*chosen.union(drawn)]) if entry.audio or entry.text}
+        entries = {
+            entry.id: entry for entry, _ in _read(connection, [*chosen.union(drawn)]) if entry.audio or entry.text
+        }
     return [entries[found] for found in sorted(chosen & entries.keys())], [entries[found] for found in drawn]
 
 

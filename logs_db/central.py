@@ -39,7 +39,7 @@ class Central(Database):
             from logs_db.postgres import Server
         except ImportError as error:
             raise LogError(
-                'the central database needs psycopg; run `pip install ".[fleet]"` in the kiosk\'s source folder'
+                'the central database needs psycopg; run `script/setup --fleet`, or `pip install ".[fleet]"`'
             ) from error
         server = Server(url, patience, client)
         self.folder, self.name, self.kiosk_id = data / FOLDER_NAME, server.name, ""

@@ -60,14 +60,14 @@ class Server:
             raise LogError(_UNREADABLE)
         self.name = f"postgresql://{host}{port and ':'}{port}/{name}"
         self._patience = patience
-        self._parameters = {"connect_timeout": round(min(patience, 10)), "client_encoding": "utf8"} | given
-        self._parameters["application_name"] = client
+        self.parameters: dict[str, Any] = {"connect_timeout": round(min(patience, 10)), **given}
+        self.parameters |= {"application_name": client, "client_encoding": "utf8"}
         host = given.get("hostaddr") or host or os.environ.get("PGHOST", "")
         if host not in _THIS_MACHINE and not host.startswith("/") and "PGSSLMODE" not in os.environ:
-            self._parameters.setdefault("sslmode", "verify-full")  # libpq would fall back to plain text unasked
+            self.parameters.setdefault("sslmode", "verify-full")  # libpq would fall back to plain text unasked
 
     def connect(self) -> ImpatientConnection:
-        connection = ImpatientConnection.connect(**self._parameters)
+        connection = ImpatientConnection.connect(**self.parameters)
         connection.patience = self._patience
         set_json_dumps(_finite_json, connection)
         return connection

@@ -42,7 +42,7 @@ class Server:
 
 
 @contextmanager
-def running_server():
+def running_server(durable=False):
     # It refuses to run as root, and another user cannot enter pytest's folders.
     nobody = pwd.getpwnam("nobody")
     user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []} if os.geteuid() == 0 else {}
@@ -54,7 +54,8 @@ def running_server():
         subprocess.run([_program("initdb"), *making, "-A", "md5"], cwd=folder, check=True, capture_output=True, **user)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             server = Server(probe.getsockname()[1])
-        command = [_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(server.port), "-k", "", "-F"]
+        command = [_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(server.port), "-k", ""]
+        command += [] if durable else ["-F"]
         with (
             Path(folder, "log").open("w") as log,
             subprocess.Popen(command, cwd=folder, stderr=log, **user) as process,

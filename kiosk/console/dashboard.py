@@ -41,6 +41,4 @@ class DashboardPage(Page):
             self, "Save the report", f"kiosk-report-{date.today()}.html", "Web page (*.html)"
         )
         if name:
-            self._desk.content.run(
-                lambda: shutil.copy(self._file, name), lambda _: self._desk.say(f"Saved as {name}.")
-            )
+            self._desk.content.run(lambda: shutil.copy(self._file, name), lambda _: self._desk.say(f"Saved as {name}."))

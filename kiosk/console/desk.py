@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+_SAVED = "Saved. A running kiosk uses it within a few seconds."
+_SAVED_CENTRALLY = "Saved on this computer. A sync does not carry the site: copy its folder to the kiosks."
+
 
 class Desk(QObject):
     said = Signal(str, bool)  # a message, and whether it is of trouble
@@ -102,7 +105,7 @@ class Desk(QObject):
 
         def saved(result: Result) -> None:
             self.saving.emit(False)
-            self.say("Saved. A running kiosk uses it within a few seconds.")
+            self.say(_SAVED_CENTRALLY if self.database.central else _SAVED)
             then(result)
             self.read_site()
 

@@ -56,13 +56,14 @@ def why(entry: Input) -> str:
     return f"It was small talk, or a step in the conversation{doubt}."
 
 
-def account(entry: Input, labels: Sequence[Label]) -> str:
+def account(entry: Input, labels: Sequence[Label], kiosk: str) -> str:
     """As HTML."""
     guesses = [f"“{g['text']}”, {g['confidence']:.0%}, {_PASSES.get(g['source'])}" for g in entry.hypotheses[:3]]
     rows = {
         {"voice": "Heard", "typed": "Typed", "tap": "Tapped"}[entry.source]: [entry.text or "No words"],
         "Replied": [entry.reply or "Nothing"],
         "Why": [why(entry)],
+        "Kiosk": [kiosk] if kiosk else [],
         "Labels": [_signed(label) for label in reversed(labels)],
         "Guesses": guesses,
     }

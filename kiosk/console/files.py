@@ -45,7 +45,7 @@ class FilesPage(Page):
         for title, (about, buttons) in sections.items():
             layout.addSpacing(14)
             layout.addLayout(down(text(title, "section"), text(about, "note"), buttons))
-        layout.addStretch()
+        layout.addStretch(1)
         self.setLayout(layout)
         self.command.running.connect(bar.setVisible)
         for starter in (importer, *exporters):

@@ -60,7 +60,7 @@ class HealthPage(Page):
         self.faults = table("Began", "Ended", "Kiosk", "What happened", stretch=3, widths=(140, 140, 150))
         self.retirer = button("Retire this kiosk…", self._retire)
         self.retirer.setEnabled(False)
-        self._chosen = text(kind="note")
+        self._chosen, whole_fault = text(kind="note"), text(kind="note")
         central = desk.database.central
         for view, column in ((self.kiosks, 3), (self.kiosks, 4), (self.faults, 2)):
             view.setColumnHidden(column, not central)
@@ -71,13 +71,15 @@ class HealthPage(Page):
                 across((self._chosen, 1), self.retirer),
                 text("Recent faults", "section"),
                 (self.faults, 3),
+                whole_fault,
             )
         )
         if not central:
             self.retirer.hide()
             self.kiosks.setFixedHeight(64)
         self.kiosks.currentItemChanged.connect(lambda *_: self._explain())
-        desk.members_read.connect(lambda: self.isVisible() and self.refresh())
+        self.faults.currentItemChanged.connect(lambda line, _: whole_fault.setText(line.text(3) if line else ""))
+        desk.members_read.connect(lambda: self.refresh() if self.isVisible() else None)
 
     def refresh(self) -> None:
         desk = self._desk
@@ -94,7 +96,7 @@ class HealthPage(Page):
             times = _when(member.heard_at), _when(member.synced_at)
             line = QTreeWidgetItem(self.kiosks, [member.name, member.state, *times, member.models])
             line.setText(5, " ".join(member.warnings))
-            for column in (0, 1, 5) if member.warnings else ():
+            for column in (1, 5) if member.quiet else (5,):
                 line.setForeground(column, ALARM)
             if chosen and chosen.id == member.id:
                 self.kiosks.setCurrentItem(line)

@@ -21,12 +21,12 @@ class HoursPage(Page):
         super().__init__()
         self._desk = desk
         special = Field(
-            _SPECIAL, "Special days", "One on each line: “2030-04-19 closed”, or “12-24 9:00-13:00” for every year", 6
+            _SPECIAL, "Special days", "One on each line: “2030-04-19 closed”, or “12-24 9:00-13:00” for every year", 3
         )
         self.form = Form([*(Field(day, day.capitalize()) for day in WEEKDAY_KEYS), special])
         self.saver, self._discarder = button("Save", self._save, main=True), button("Discard changes", self._display)
-        body = down(text(_HELP, "note"), self.form, across(self.saver, self._discarder, None), None)
-        self.setLayout(down(text("Opening hours", "heading"), (across((body, 3), None), 1)))
+        body = down(self.form, across(self.saver, self._discarder, None), None)
+        self.setLayout(down(text("Opening hours", "heading"), text(_HELP, "note"), (across((body, 3), None), 1)))
         self.form.edited.connect(self._enable)
         desk.site_read.connect(lambda: None if self.form.changes() else self._display())
         self._display()

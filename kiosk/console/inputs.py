@@ -75,7 +75,7 @@ class InputList(QWidget):
         self._typing.timeout.connect(self._narrowed)
         self.search.textEdited.connect(lambda _: self._typing.start())
         self.search.returnPressed.connect(self._searched)
-        self.lines = table("When", "Sound", "Heard", "Your label", "Kiosk", stretch=2, widths=(104, 88, 0, 100, 96))
+        self.lines = table("When", "Sound", "Heard", "Your label", "Kiosk", stretch=2, widths=(108, 80, 0, 88, 96))
         self.lines.header().moveSection(_KIOSK, 1)
         self.lines.setColumnHidden(_KIOSK, not desk.database.central)
         self.kiosk = chooser([ALL_KIOSKS], self._narrowed)

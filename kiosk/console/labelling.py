@@ -88,7 +88,8 @@ class LabellingPage(Page):
         tools = [_key_button(f"{name}  ({key})", action) for key, name, action in actions]
         right = down(self._title, (self.sound, 2), (across((self.account, 1), down(self._scores, None)), 3), form)
         heading = across(text("Label", "heading", wrap=False), self._tally, None, *tools)
-        self.setLayout(down(heading, (across((self.inputs, 5), (right, 6)), 1), self._keys))
+        share = 7 if self._desk.database.central else 5  # its list has one more column
+        self.setLayout(down(heading, (across((self.inputs, share), (right, 6)), 1), self._keys))
 
     def _bind(self, key: str, action: Callable[[], object]) -> None:
         shortcut = QShortcut(QKeySequence(key), self)
@@ -148,9 +149,11 @@ class LabellingPage(Page):
             with self._desk.database.reading() as connection:
                 return history(connection, row.entry.id)
 
+        kiosk = self._desk.kiosk_name(row.entry.kiosk_id) if self._desk.database.central else ""
+
         def tell(labels: list[Label]) -> None:
             if row is self.inputs.current:
-                self.account.setHtml(account(row.entry, labels))
+                self.account.setHtml(account(row.entry, labels, kiosk))
 
         tell([])
         if row.label.revision:

@@ -47,7 +47,7 @@ class SafekeepingPage(Page):
             layout.addLayout(down(text(title, "section"), text(about, "note"), controls))
         layout.addSpacing(14)
         layout.addLayout(down(text("What is kept", "section"), self._policy))
-        layout.addStretch()
+        layout.addStretch(1)
         self.setLayout(layout)
         for field in (self.start, self.end):
             field.setFixedWidth(220)

@@ -81,9 +81,9 @@ class ConsoleWindow(QWidget):
         self._names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side = QFrame()
         side.setObjectName("side")
-        side.setFixedWidth(180)
+        side.setFixedWidth(192)
         self._banner.setObjectName("banner")
-        title = self.desk.settings.name + "\nAll kiosks" * self.desk.database.central
+        title = self.desk.settings.name + ": all kiosks" * self.desk.database.central
         menu = down(text(title, "section"), (self._names, 1), text("Labels are signed by"), self.author)
         warning = across((self._warning, 1), self._copier)
         body = down(self.health, self._banner, (self._stack, 1), self.trying, self.message)

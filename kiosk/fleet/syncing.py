@@ -19,10 +19,10 @@ from kiosk.privacy.forgetting import finish_erasures
 from kiosk.settings import load_settings
 from logs_db.central import PATIENCE, Central
 from logs_db.database import Database
+from logs_db.erasures import unfinished
 from logs_db.sync.exchange import client_name, exchange
 from logs_db.sync.roll_call import Caller
 
-SYNC_SECONDS = 60
 _BOOT = Path("/proc/sys/kernel/random/boot_id")
 
 
@@ -40,17 +40,16 @@ def sync_kiosk(log: Database, upgrade: bool = False, patience: float = PATIENCE)
             stack.enter_context(FileLock(data / "sync.lock", timeout=patience, mode=0o600))
         except Timeout:
             raise KioskError(f"{data}: is being synced already") from None
-        stack.callback(finish_erasures, log)  # also those that came before a cut
+        stack.callback(_finish_erasures, log)  # also those that came before a cut
         central = Central(data, url, patience=patience, upgrade=upgrade, client=client_name(log))
         stack.enter_context(closing(central))
         moved = exchange(log, central, _caller(data), unlearn_approved)
         return Outcome(moved, follow_approval(central, log))
 
 
-def sync_if_set(log: Database) -> None:
-    """The running kiosk's chore. The settings are read each time, so joining a fleet needs no restart."""
-    if load_settings(log.folder).central:
-        sync_kiosk(log)
+def _finish_erasures(log: Database) -> None:
+    if unfinished(log):
+        finish_erasures(log)
 
 
 def _caller(data: Path) -> Caller:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kiosk.fleet.syncing import SYNC_SECONDS, sync_if_set
+from kiosk.fleet.periodic import SYNC_SECONDS, sync_if_set
 from kiosk.privacy.retention import RETENTION_SECONDS, Retention
 from kiosk.settings import load_settings
 from kiosk.supervision.chores import Chores

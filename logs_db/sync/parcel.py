@@ -37,7 +37,8 @@ def pack(log: Database, sent: int) -> Parcel | None:
         if not news:
             return None
         found = {table.name: _read(local, table, news) for table in _TABLES}
-        taken, size = [], 0
+        taken: list[sa.Row[int, str, str]] = []
+        size = 0
         for change in news:
             if size > MOST_BYTES or (taken and change.kind == erasures.name):
                 break

@@ -99,7 +99,7 @@ def _store(remote: sa.Connection, parcel: Parcel, new: Sequence[Row]) -> Counter
         [row if row["input_id"] in held else row | {"input_id": None} for row in rows[table]]
         for table in (orders, alerts)
     )
-    known = present(remote, orders.c.id, [row["id"] for row in placed])
+    known = present(remote, orders.c.id, [row["id"] for row in rows[orders]])
     told = insert(orders).excluded
     pending = orders.c.delivery != "delivered"
     _upsert(remote, orders, placed, pending, delivery=told.delivery, delivery_error=told.delivery_error)

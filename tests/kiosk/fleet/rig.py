@@ -97,6 +97,7 @@ class Fleet:
         self.central.close()
         for proxy in self._proxies:
             proxy.close()
+        self.server.execute(f"DROP DATABASE {self.name} (FORCE)")
 
 
 def rows(database, table, column=None):

@@ -71,7 +71,7 @@ def test_three_kiosks_agree_though_the_line_is_cut_at_random(fleet, monkeypatch)
 
     def keep_syncing(kiosk):
         while True:
-            last = closed.wait(0.1)
+            last = closed.wait(0.25)
             with suppress(LogError):
                 kiosk.sync()
                 if last:
@@ -95,7 +95,11 @@ def test_three_kiosks_agree_though_the_line_is_cut_at_random(fleet, monkeypatch)
     with fleet.central.reading() as connection:
         erasures = read_erasures(connection)
     assert len(erasures) == 8
-    kept = {key for key, (kiosk_id, moment) in day.logged.items() if not any(e.covers(kiosk_id, moment, 0) for e in erasures)}
+    kept = {
+        key
+        for key, (kiosk_id, moment) in day.logged.items()
+        if not any(e.covers(kiosk_id, moment, 0) for e in erasures)
+    }
     assert {entry.id for entry in read_inputs(fleet.central)} == kept != set(day.logged)
     assert rows(fleet.central, "labels", "action_id") == sorted(action for key, action in day.labelled if key in kept)
 
@@ -127,8 +131,7 @@ def test_a_line_that_hangs_is_given_up_and_its_half_sent_batch_blocks_nobody(fle
 
 
 def test_a_writer_that_has_stalled_is_turned_out(fleet):
-    kiosk, url = fleet.kiosk("hall"), fleet.server.url(fleet.name)
-    kiosk.hear()
+    url = fleet.server.url(fleet.name)
     with closing(psycopg.connect(url)) as stalled:
         stalled.execute("SELECT pg_advisory_xact_lock(%s)", [0x6B696F73])
         with closing(Central(fleet.office, url, patience=3)) as central, central.writing():
