@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from audition.array.beams import FRAMING, Beams, beam_spectra
+from audition.array.beams import COARSE, FINE, Beams, beam_spectra
 from audition.array.geometry import Geometry
 from audition.array.hindsight import Hindsight
 from audition.array.history import History
@@ -38,11 +38,11 @@ class _Stream:
     track: Track
     sent: Samples
     sounded: Samples
-    synthesiser: Synthesiser = field(default_factory=partial(Synthesiser, FRAMING))
+    synthesiser: Synthesiser = field(default_factory=partial(Synthesiser, COARSE))
 
     def sounding(self, clarity: Floats) -> NDArray[np.bool_]:
         """For the frames about to be sent. Faint sound counts only soon after clear sound."""
-        times = self.sent + FRAMING.hop * np.arange(len(clarity))
+        times = self.sent + COARSE.hop * np.arange(len(clarity))
         clear = (clarity > 1) & (times < self.track.heard + UNCONFIRMED)
         last_clear = np.maximum.accumulate(np.where(clear, times, self.sounded))
         self.sounded = int(last_clear.max(initial=self.sounded))
@@ -75,7 +75,7 @@ class BeamSeparation:
                 track.heard >= now - len(block) and self._admits(track.azimuth) and len(self._streams) <= self._capacity
             ):
                 self._open(track)
-        return self._send(now - FRAMING.overlap, closing=False)
+        return self._send(now - COARSE.overlap, closing=False)
 
     def close(self) -> list[TalkerBlock]:
         return self._send(self._history.now, closing=True)
@@ -84,7 +84,7 @@ class BeamSeparation:
         # Beside louder talkers one may go unnoticed for a while, so the backlog reaches back to their start too.
         onset = min([track.since, *(stream.track.since for stream in self._streams.values())])
         onset = max(onset, self._history.now - WINDOW + BACKLOG // 2)
-        start = max(_floor(onset - BACKLOG), self._history.start, self._ended.get(track.talker, 0))
+        start = max(COARSE.floor(onset - BACKLOG), self._history.start, self._ended.get(track.talker, 0))
         self._streams[track.talker] = _Stream(track, start, start - FAINT_SPAN)
 
     def _send(self, until: Samples, closing: bool) -> list[TalkerBlock]:
@@ -92,14 +92,14 @@ class BeamSeparation:
             self._beams = self._hindsight = None
             return []
         start = min(stream.sent for stream in self._streams.values())
-        talkers, outputs, clarity = self._separate(start, max(until, start + FRAMING.hop))
+        talkers, outputs, clarity = self._separate(start, max(until, start + COARSE.hop))
         crowded = sum(until - track.heard < RATE for track in self._tracks) > self._capacity
         known = {track.talker for track in self._tracks}
         blocks = []
         for talker, stream in list(self._streams.items()):
-            frames, column = slice((stream.sent - start) // FRAMING.hop, None), talkers.index(talker)
+            frames, column = slice((stream.sent - start) // COARSE.hop, None), talkers.index(talker)
             signal = stream.synthesiser.push(outputs[frames, :, column])
-            hops = stream.sounding(clarity[frames, column]).repeat(FRAMING.hop // HOP)
+            hops = stream.sounding(clarity[frames, column]).repeat(COARSE.hop // HOP)
             silence = until - max(stream.sounded, stream.track.heard)
             over = silence > LINGER or talker not in known
             refine = partial(self._refine, stream.track)
@@ -113,7 +113,7 @@ class BeamSeparation:
     def _separate(self, start: Samples, end: Samples) -> tuple[list[int], Spectra, Floats]:
         followed = [stream.track for stream in self._streams.values()]
         onset = min(track.since for track in followed)
-        first = min(start, max(_floor(onset - BACKLOG), end - WINDOW, self._history.start - FRAMING.overlap))
+        first = min(start, max(COARSE.floor(onset - BACKLOG), end - WINDOW, self._history.start - COARSE.overlap))
         tracks = self._present(followed, first, end)
         talking, age = end - max(track.heard for track in tracks) < LEARNING, end - self._fitted
         beams = self._beams
@@ -122,12 +122,12 @@ class BeamSeparation:
             or not all(map(beams.has, tracks))
             or (talking and age >= (REFIT_LATEST if beams.follow(tracks) else REFIT_SOONEST))
         ):
-            beams = self._beams = Beams(self._geometry, tracks)
+            beams = self._beams = Beams(self._geometry, tracks, COARSE)
             self._fitted, talking = end, True
         else:
             first = start
-        outputs, clarity = beams.separate(beam_spectra(self._history, first, end), iterations=int(talking))
-        new = slice((start - first) // FRAMING.hop, None)
+        outputs, clarity = beams.separate(beam_spectra(self._history, COARSE, first, end), iterations=int(talking))
+        new = slice((start - first) // COARSE.hop, None)
         return beams.talkers, outputs[new], clarity[new]
 
     def _present(self, wanted: list[Track], start: Samples, end: Samples) -> list[Track]:
@@ -138,13 +138,9 @@ class BeamSeparation:
         return (wanted + others)[: self._capacity + 2]
 
     def _refine(self, track: Track, start: Samples, end: Samples) -> Signal:
-        first = _floor(start - BACKLOG)
-        last = _floor(max(end, min(end + BACKLOG, self._history.now - FRAMING.overlap)) + FRAMING.hop - 1)
+        first = FINE.floor(start - BACKLOG)
+        last = FINE.floor(max(end, min(end + BACKLOG, self._history.now - FINE.overlap)) + FINE.hop - 1)
         tracks = self._present([track], first, last)
         if self._hindsight is None or not self._hindsight.serves(tracks, start, end):
             self._hindsight = Hindsight(self._history, self._geometry, tracks, range(first, last), end - start)
         return self._hindsight.signal(track.talker, start, end, last)
-
-
-def _floor(time: Samples) -> Samples:
-    return time // FRAMING.hop * FRAMING.hop

@@ -8,17 +8,17 @@ from audition.array.cacgmm import SpatialMixture
 from audition.array.geometry import Geometry, turn
 from audition.array.history import History
 from audition.array.kernels import add_covariances, each_frame, project
-from audition.array.mvdr import mvdr_weights
+from audition.array.mvdr import Mvdr
 from audition.array.planes import Planes, no_triangles, plane_power, to_complex, to_planes
 from audition.array.stft import TINY, Framing, Spectra
 from audition.array.tracker import Track
 from audition.units import HOP, Degrees, Floats, Samples
 
-FRAMING = Framing(8 * HOP, 2 * HOP)
-FREQUENCIES = FRAMING.frequencies[:-1]  # the last carries nothing, and without it the bins fill whole registers
-LEARN_EVERY = 2  # frames: neighbours overlap so much that they tell nearly the same
+COARSE = Framing(8 * HOP, 4 * HOP)  # for the live streams, which need only show when someone talks
+FINE = Framing(8 * HOP, 2 * HOP)
+FREQUENCIES = FINE.frequencies[:-1]  # the last carries nothing, and without it the bins fill whole registers
 DRIFT: Degrees = 3.0  # that a talker may move from where their beam was begun
-SPEECH_BAND = FRAMING.band(200, 6000)
+SPEECH_BAND = FINE.band(200, 6000)
 EMPHASIS = 1 / (FREQUENCIES[SPEECH_BAND].astype(np.float32) + 500)  # roughly equal weight for each mel
 EMPHASIS /= EMPHASIS.sum()
 LEAST_SHARE = 0.35  # of a beam's sound that is its talker's own
@@ -27,21 +27,22 @@ LEAST_GAIN = 0.4
 RANGE = 2e-3  # below a talker's loudest, sound is the room's tail
 
 
-def beam_spectra(history: History, start: Samples, end: Samples) -> Planes:
+def beam_spectra(history: History, framing: Framing, start: Samples, end: Samples) -> Planes:
     """(frame, microphone)."""
-    return to_planes(history.spectra(FRAMING, start, end)[:, :-1].mT)
+    return to_planes(history.spectra(framing, start, end)[:, :-1].mT)
 
 
 class Beams:
-    def __init__(self, geometry: Geometry, tracks: Sequence[Track]) -> None:
+    def __init__(self, geometry: Geometry, tracks: Sequence[Track], framing: Framing) -> None:
+        self._stride = COARSE.hop // framing.hop  # frames between would tell the mixture nothing new
         self._azimuths = {track.talker: track.azimuth for track in tracks}
         self.talkers = list(self._azimuths)
         steering = geometry.steering(FREQUENCIES, [t.azimuth for t in tracks], [t.elevation for t in tracks])
-        self._steering = to_planes(steering.transpose(1, 2, 0))
-        self._mixture = SpatialMixture(self._steering, geometry.diffuse(FREQUENCIES))
+        paths = to_planes(steering.transpose(1, 2, 0))
+        self._mixture, self._mvdr = SpatialMixture(paths, geometry.diffuse(FREQUENCIES)), Mvdr(paths)
         self._covariances = no_triangles(len(tracks) + 1, len(geometry), len(FREQUENCIES))
         self._foreign = np.ones((len(tracks), len(FREQUENCIES)), np.float32)  # frames learnt that were not the talker's
-        self._weights, self._residue = self._steering, self._foreign
+        self._weights, self._residue = paths, self._foreign
         self._loudest = np.zeros(
             (1, len(tracks), len(EMPHASIS)), np.float32
         )  # the own power in each one's loudest frame
@@ -60,12 +61,12 @@ class Beams:
         """
         rows = each_frame(spectra)
         if iterations:
-            self._mixture.learn(spectra, rows[::LEARN_EVERY], iterations)
+            self._mixture.learn(spectra, rows[:: self._stride], iterations)
         masks = self._mixture.masks(spectra)
         if iterations:
             add_covariances(self._covariances, spectra, rows, masks)
             self._foreign += len(masks) - masks[:, :-1].sum(axis=0)
-            self._weights, passed = mvdr_weights(self._covariances, self._steering)
+            self._weights, passed = self._mvdr.weights(self._covariances)
             self._residue = passed / self._foreign + np.float32(TINY)
         outputs = project(spectra, rows, self._weights)
         clarity = self._clarity(outputs, masks)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from audition.array.beams import FRAMING, FREQUENCIES, Beams, beam_spectra
+from audition.array.beams import FINE, FREQUENCIES, Beams, beam_spectra
 from audition.array.geometry import Geometry
 from audition.array.history import History
 from audition.array.tracker import Track
@@ -21,14 +21,17 @@ WPE_ORDER = 24  # taps times microphones
 WPE_SHORTEST: Samples = 2 * RATE  # less is too little to learn the room from
 
 
+def wpe_for(microphones: int) -> Wpe:
+    return Wpe(microphones, len(FREQUENCIES), taps=min(max(WPE_ORDER // microphones, 2), 8))
+
+
 class Hindsight:
     def __init__(
         self, history: History, geometry: Geometry, tracks: Sequence[Track], span: range, input_length: Samples
     ) -> None:
         """The span begins and ends with a frame."""
-        self._history, self._beams = history, Beams(geometry, tracks)
-        taps = min(WPE_ORDER // len(geometry), 8)
-        self._wpe = Wpe(len(geometry), len(FREQUENCIES), taps) if input_length >= WPE_SHORTEST else None
+        self._history, self._beams = history, Beams(geometry, tracks, FINE)
+        self._wpe = wpe_for(len(geometry)) if input_length >= WPE_SHORTEST else None
         self._start = self._end = span.start
         self._latest = span.start + GROWTH * len(span)
         self._outputs = np.zeros((0, len(FREQUENCIES), len(tracks)), np.complex64)
@@ -36,18 +39,16 @@ class Hindsight:
 
     def serves(self, tracks: Sequence[Track], start: Samples, end: Samples) -> bool:
         dry_enough = self._wpe is not None or end - start < WPE_SHORTEST
-        return (
-            self._start <= start - FRAMING.overlap and end <= self._latest and dry_enough and self._beams.follow(tracks)
-        )
+        return self._start <= start - FINE.overlap and end <= self._latest and dry_enough and self._beams.follow(tracks)
 
     def signal(self, talker: int, start: Samples, end: Samples, known: Samples) -> Signal:
         """`known` is how far it is worth continuing, if it must."""
         if end > self._end:
             self._continue(known, 1)
-        signal = FRAMING.synthesise(self._outputs[..., self._beams.talkers.index(talker)])
+        signal = FINE.synthesise(self._outputs[..., self._beams.talkers.index(talker)])
         return signal[start - self._start : end - self._start]
 
     def _continue(self, end: Samples, iterations: int) -> None:
-        spectra = beam_spectra(self._history, self._end, end)
+        spectra = beam_spectra(self._history, FINE, self._end, end)
         outputs, _ = self._beams.separate(self._wpe.push(spectra) if self._wpe else spectra, iterations)
         self._outputs, self._end = np.concatenate([self._outputs, outputs]), end

@@ -10,7 +10,7 @@ from numba import njit
 from audition.array.planes import Planes, Triangles, kernel
 from audition.units import Floats, Integers
 
-_CHUNK = 8  # frames that stay in the cache together
+_CHUNK = 4  # frames that stay in the cache together
 
 
 @njit(inline="always")

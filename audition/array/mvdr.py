@@ -15,26 +15,30 @@ HISS = 1e-8  # of all the sound, assumed in each microphone, so that a silent ro
 POWER_STEPS = 3
 
 
-def mvdr_weights(covariances: Triangles, steering: Planes) -> tuple[Planes, Floats]:
-    """The weights (talker, microphone), applied as w^H x, and the other classes' power (talker, bin) that they pass.
+class Mvdr:
+    def __init__(self, steering: Planes) -> None:
+        """`steering` (talker, microphone) holds the direct paths, which fix each beam's phase."""
+        self._steering, self._path, self._steps = to_complex(steering), steering, POWER_STEPS
 
-    The covariances have the talkers first; `steering` holds their direct paths, which fix each beam's phase.
-    """
-    talkers, microphones = steering.shape[:2]
-    others = 1 - np.eye(talkers, len(covariances), dtype=np.float32)
-    noise = (others @ covariances.reshape(len(covariances), -1)).reshape(talkers, *covariances.shape[1:])
-    sizes = mean_diagonal(covariances)
-    hiss = HISS * microphones * sizes.sum(axis=0) + TINY
-    factors = factorise(noise, LOADING * (others @ sizes) + talkers * hiss)
-    path = steering
-    for _ in range(POWER_STEPS):
-        weights = solve(factors, path)
-        path = multiply(covariances, weights) + hiss * weights
-        path *= np.sqrt(microphones / _real_product(path, path))[:, None, None]
-    weights = solve(factors, path)
-    passed = 1 / _real_product(path, weights)
-    turn = (to_complex(path).conj() * to_complex(steering)).sum(axis=1) + TINY
-    return to_planes(to_complex(weights) * (passed * turn / np.abs(turn))[:, None]), passed
+    def weights(self, covariances: Triangles) -> tuple[Planes, Floats]:
+        """The weights (talker, microphone), applied as w^H x, and the other classes' power (talker, bin) they pass.
+
+        The covariances have the talkers first. They change little between calls, so the search goes on where it was.
+        """
+        talkers, microphones = self._path.shape[:2]
+        others = 1 - np.eye(talkers, len(covariances), dtype=np.float32)
+        noise = (others @ covariances.reshape(len(covariances), -1)).reshape(talkers, *covariances.shape[1:])
+        sizes = mean_diagonal(covariances)
+        hiss = HISS * microphones * sizes.sum(axis=0) + TINY
+        factors = factorise(noise, LOADING * (others @ sizes) + talkers * hiss)
+        for _ in range(self._steps):
+            weights = solve(factors, self._path)
+            self._path = multiply(covariances, weights) + hiss * weights
+            self._path *= np.sqrt(microphones / _real_product(self._path, self._path))[:, None, None]
+        self._steps, weights = 1, solve(factors, self._path)
+        passed = 1 / _real_product(self._path, weights)
+        turn = (to_complex(self._path).conj() * self._steering).sum(axis=1) + TINY
+        return to_planes(to_complex(weights) * (passed * turn / np.abs(turn))[:, None]), passed
 
 
 def _real_product(first: Planes, second: Planes) -> Floats:

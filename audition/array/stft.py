@@ -34,6 +34,9 @@ class Framing:
     def window(self) -> Floats:
         return np.hanning(self.size + 1)[:-1].astype(np.float32)
 
+    def floor(self, time: Samples) -> Samples:
+        return time // self.hop * self.hop
+
     def band(self, low_hertz: float, high_hertz: float) -> slice:
         return slice(round(low_hertz * self.size / RATE), round(high_hertz * self.size / RATE))
 

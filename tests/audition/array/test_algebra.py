@@ -14,7 +14,10 @@ def gaussian(seed, *shape):
     return (np.random.default_rng(seed).standard_normal((*shape, 2)) @ [1, 1j]).astype(np.complex64)
 
 
-@given(st.sampled_from([Framing(512, 160), Framing(1280, 320)]), st.lists(st.integers(1, 9), min_size=9, max_size=12))
+@given(
+    st.sampled_from([Framing(512, 160), Framing(1280, 320), Framing(1280, 640)]),
+    st.lists(st.integers(1, 9), min_size=9, max_size=12),
+)
 def test_streamed_spectra_give_the_signal_back(framing, counts):
     signal = np.random.default_rng(0).standard_normal((sum(counts) * framing.hop, 1), np.float32)
     analyser, synthesiser = Analyser(framing, 1), Synthesiser(framing)

@@ -87,7 +87,7 @@ def test_while_several_talk_their_streams_lag_no_more_than_a_lone_talker_s():
     hearing.push(scene[: 35 * STEP])
     for now in range(36 * STEP, 44 * STEP, STEP):
         ends = [block.start + len(block.signal) for block in hearing.push(scene[now - STEP : now])]
-        assert ends == [now - 6 * HOP] * 3
+        assert ends == [now - 4 * HOP] * 3
 
 
 def test_a_press_that_locates_nobody_is_heard_on_one_microphone():

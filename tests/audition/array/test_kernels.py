@@ -8,7 +8,7 @@ from scipy.special import softmax
 from audition.array import cacgmm, wpe
 from audition.array.geometry import Geometry
 from audition.array.kernels import add_covariances, each_frame, factorise, multiply, project, quadratic_forms, solve
-from audition.array.mvdr import mvdr_weights
+from audition.array.mvdr import Mvdr
 from audition.array.planes import no_triangles, to_complex, to_planes
 from audition.array.stft import power
 from audition.array.votes import best_matches
@@ -86,7 +86,7 @@ def test_a_beam_passes_its_talker_nulls_the_other_and_knows_what_is_left():
     steering = Geometry(CIRCLE).steering(np.array([800.0, 3000]), [0, 20]).transpose(1, 2, 0)
     talkers = np.einsum("kmf,knf->kfmn", steering, steering.conj())
     covariances = np.concatenate([talkers, np.broadcast_to(1e-3 * np.eye(8), (1, 2, 8, 8))])
-    planes, passed = mvdr_weights(triangles(covariances), to_planes(steering))
+    planes, passed = Mvdr(to_planes(steering)).weights(triangles(covariances))
     weights = to_complex(planes)
     assert np.allclose(np.einsum("kmf,jmf->fkj", weights.conj(), steering), np.eye(2), atol=0.01)
     others = covariances.sum(axis=0) - talkers
