@@ -3,8 +3,8 @@
 import numpy as np
 
 from audition.array.geometry import turn
-from benchmarks.array_scenes import image, open_studio, parser
-from benchmarks.scenes import RATE, pick, rate, score_orders
+from benchmarks.array_scenes import open_studio, parser
+from benchmarks.scenes import rate, score_orders
 
 TRIOS = ("90", "60", "30", "20", "10", "measured45")
 FAR_ROOMS = ("small", "medium", "rt640")
@@ -21,14 +21,10 @@ def replay(studio, name, files, options):
 def trio(studio, only, options):
     """Three order at once, equally loud: 1 m away at RT60 0.35 s, or 2 m away in a measured, noisy room of 0.61 s."""
     for name in only or TRIOS:
-        rng, gap, measured = studio.rng(name), int(name[-2:]), name == "measured45"
-        azimuths = np.array([-gap, 0, gap]) + (0 if measured else rng.uniform(-20, 20))
-        responses = [studio.measured("medium_far", a) if measured else studio.simulated(a, 1, 0.35) for a in azimuths]
-        rows, files = pick(rng, studio.table("orders.csv"), studio.count // 3 * 3), []
-        for first in range(0, len(rows), 3):
-            images = map(image, map(studio.audio, rows[first : first + 3]), responses)
-            parts = [(int(rng.uniform(1.5, 2) * RATE), heard) for heard in images]
-            files.append(studio.save(f"{name}_{first // 3}", studio.scene(rng, parts, 15 if measured else 25)))
+        rows, files, gap = [], [], int(name[-2:])
+        for number, take in enumerate(studio.trios(name)):
+            rows, azimuths = rows + take.rows, take.azimuths
+            files.append(studio.save(f"{name}_{number}", take.scene))
         scenes = replay(studio, name, files, options)
         heard = [
             [e for e in s if apart(e["azimuth"], azimuths).argmin() == place] for s in scenes for place in range(3)
@@ -43,14 +39,10 @@ def trio(studio, only, options):
 def far(studio, only, options):
     """One talker, with ambience only 5 dB down: measured rooms at 2 m, and a simulated one at 2.5 m."""
     for name in only or FAR_ROOMS:
-        rng = studio.rng(name)
-        responses = [
-            studio.simulated(a, 2.5, 0.64) if name == "rt640" else studio.measured(f"{name}_far", a)
-            for a in (-45, 0, 45)
-        ]
-        rows = pick(rng, studio.table("orders.csv"), studio.count)
-        images = (image(studio.audio(row), responses[index % 3]) for index, row in enumerate(rows))
-        files = [studio.save(f"{name}_{n}", studio.scene(rng, [(3 * RATE // 2, x)], 5)) for n, x in enumerate(images)]
+        rows, files = [], []
+        for number, take in enumerate(studio.lone_talkers(name)):
+            rows += take.rows
+            files.append(studio.save(f"{name}_{number}", take.scene))
         score_orders(name, rows, replay(studio, name, files, options))
 
 

@@ -20,6 +20,16 @@ ROOM, CENTRE, MOUTH_ABOVE = (6, 7, 3), np.array([2.7, 3.3, 1.3]), 0.15
 
 
 @dataclass(frozen=True)
+class Take:
+    """One scene, and the truth about it."""
+
+    rows: list  # of orders.csv
+    azimuths: np.ndarray
+    scene: np.ndarray  # (sample, microphone)
+    voices: np.ndarray  # (sample, talker): each dry, and in step with its direct sound at the first microphone
+
+
+@dataclass(frozen=True)
 class ArrayStudio(Studio):
     @property
     def circle(self):
@@ -69,6 +79,33 @@ class ArrayStudio(Studio):
         for start, heard in parts:
             scene[start : start + len(heard)] += heard
         return scene
+
+    def trios(self, name):
+        """So many degrees apart, 1 m away at RT60 0.35 s; or `measured45`, 2 m away in a noisy room of 0.61 s."""
+        rng, gap, measured = self.rng(name), int(name[-2:]), name == "measured45"
+        azimuths = np.array([-gap, 0, gap]) + (0 if measured else rng.uniform(-20, 20))
+        responses = [self.measured("medium_far", a) if measured else self.simulated(a, 1, 0.35) for a in azimuths]
+        rows = pick(rng, self.table("orders.csv"), self.count // 3 * 3)
+        for first in range(0, len(rows), 3):
+            starts = [int(rng.uniform(1.5, 2) * RATE) for _ in azimuths]
+            yield self._take(rng, rows[first : first + 3], azimuths, responses, starts, 15 if measured else 25)
+
+    def lone_talkers(self, name, snr=5):
+        """In a measured room at 2 m, or in `rt640` at 2.5 m."""
+        rng, azimuths = self.rng(name), np.array([-45, 0, 45])
+        responses = [
+            self.simulated(a, 2.5, 0.64) if name == "rt640" else self.measured(f"{name}_far", a) for a in azimuths
+        ]
+        for index, row in enumerate(pick(rng, self.table("orders.csv"), self.count)):
+            yield self._take(rng, [row], azimuths[[index % 3]], [responses[index % 3]], [3 * RATE // 2], snr)
+
+    def _take(self, rng, rows, azimuths, responses, starts, snr):
+        spoken = list(map(self.audio, rows))
+        scene = self.scene(rng, list(zip(starts, map(image, spoken, responses), strict=True)), snr)
+        voices = np.zeros((len(scene), len(rows)))
+        for voice, signal, start, response in zip(voices.T, spoken, starts, responses, strict=True):
+            voice[start + np.abs(response[:, 0]).argmax() :][: len(signal)] = at_level(signal, SPEECH_DB)
+        return Take(rows, azimuths, scene, voices)
 
 
 def image(signal, response):

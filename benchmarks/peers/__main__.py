@@ -14,6 +14,7 @@ from pathlib import Path
 def main():
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy loads
 
+    from benchmarks.peers import array
     from benchmarks.peers.latency import latency
     from benchmarks.peers.parts import STACKS
     from benchmarks.peers.recognition import first_pass, orders
@@ -21,7 +22,7 @@ def main():
     from benchmarks.scenes import Studio
 
     with_stacks = (latency, orders, first_pass)
-    suites = {suite.__name__: suite for suite in (*with_stacks, retraining)}
+    suites = {suite.__name__: suite for suite in (*with_stacks, *array.SUITES, retraining)}
     parser = argparse.ArgumentParser("benchmarks.peers", None, __doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
     listed = "\n".join(f"{name}: {suite.__doc__}" for name, suite in suites.items())
