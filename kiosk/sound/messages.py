@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from audition.units import Channels, Signal
 
 SILENT = "the microphone delivers only silence; is it muted?"
@@ -41,6 +43,16 @@ class Block:
     captured: Channels | None
     playback: Signal  # what was handed to the loudspeaker meanwhile
     finished: int  # the number of the last clip that has been played to its end
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """numpy's own pickling costs several times as much, fifty times a second."""
+        captured = None if self.captured is None else self.captured.astype(np.float32, copy=False).tobytes()
+        return _unpack, (captured, self.playback.astype(np.float32, copy=False).tobytes(), self.finished)
+
+
+def _unpack(captured: bytes | None, playback: bytes, finished: int) -> Block:
+    played = np.frombuffer(playback, np.float32)
+    return Block(np.frombuffer(captured, np.float32).reshape(len(played), -1) if captured else None, played, finished)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
-import multiprocessing
 import os
 import signal
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -57,11 +57,11 @@ def test_each_sentence_gets_its_own_sound_at_its_own_speed(start, tmp_path, capf
 
 
 def test_a_voice_that_hangs_is_started_again(start, monkeypatch):
-    others = set(multiprocessing.active_children())
+    others = set(psutil.Process().children())
     voice, reports = start()
     seconds(voice, "One.")
     monkeypatch.setattr("kiosk.voice.voice.SENTENCE_SECONDS", 2)
-    [process] = set(multiprocessing.active_children()) - others
+    [process] = set(psutil.Process().children()) - others
     os.kill(process.pid, signal.SIGSTOP)
     assert seconds(voice, "Two.") > 0.1
     assert len(reports) == 1
