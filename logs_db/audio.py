@@ -131,9 +131,10 @@ def stray_audio(database: Database, since: datetime | None, until: datetime) -> 
                 if (since is None or since.timestamp() <= moment) and moment < until.timestamp():
                     written[f"audio/{folder.name}/{path.name}"] = moment
     while written:
+        first, last = min(written), max(written)
         with database.reading() as connection:
             for column in (inputs.c.audio, captures.c.audio):
-                for named in connection.scalars(sa.select(column).where(column.between(min(written), max(written)))):
+                for named in connection.scalars(sa.select(column).where(column.between(first, last))):
                     written.pop(named, None)
         if not any(0 <= time.time() - moment < _ROW_FOLLOWS for moment in written.values()):
             break

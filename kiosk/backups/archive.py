@@ -23,6 +23,7 @@ FORMAT = 1
 AUDIO, MODELS, ARRAY, SITE = "audio", "models", "array.json", "restored-site"
 SMALL_FILES = (SETTINGS, ARRAY, "console.ini")
 CONTENTS = (AUDIO, MODELS, SITE, *SMALL_FILES, LOG)  # what it may hold, named as in a data folder
+VERSION = r"^[0-9a-f]{16}$"
 _HEADER, _SEAL = "backup.json", "backup.sha256"
 _MOST_HEADER_BYTES = 100_000
 _PIECE = 1 << 20
@@ -33,7 +34,7 @@ class Header(BaseModel):
     revision: str = REVISION  # of the log's schema
     made: datetime
     data: Path  # where the data folder was
-    models: str | None = Field(pattern=r"^[0-9a-f]{16}$")  # the version that `models/current` led to
+    models: str | None = Field(pattern=VERSION)  # the version that `models/current` led to
 
 
 class _Hashed:

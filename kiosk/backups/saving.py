@@ -1,12 +1,14 @@
 """Makes a backup, also while the kiosk runs."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
-from kiosk.backups.archive import AUDIO, MODELS, SITE, SMALL_FILES, Header, Writer, check_backup
+from kiosk.backups.archive import AUDIO, MODELS, SITE, SMALL_FILES, VERSION, Header, Writer, check_backup
 from kiosk.errors import KioskError
 from kiosk.output import drafted
 from logs_db.database import FILE_NAME as LOG
@@ -34,7 +36,8 @@ def save_backup(data: Path, site: Path | None, target: Path, progress: Callable[
         if target.resolve().is_relative_to(folder.resolve()):
             raise KioskError(f"{target}: lies inside {folder}; a backup belongs elsewhere, best on another disk")
     current = data / MODELS / "current"
-    linked = current.resolve().name if current.is_symlink() and not current.readlink().parent.parts else None
+    link = str(current.readlink()) if current.is_symlink() else ""
+    linked = link if re.fullmatch(VERSION, link) else None  # a link to anywhere else is copied as a folder
     header = Header(made=now(), data=data.resolve(), models=linked)
     with closing(Database(data)) as database, drafted(target) as draft:
         copy = draft.with_name(LOG)  # not in the data folder, whose disk may be nearly full
@@ -43,7 +46,7 @@ def save_backup(data: Path, site: Path | None, target: Path, progress: Callable[
             with snapshot(database, copy) as log:
                 recordings, missing = _add_audio(writer, log, data, progress)
                 for name, path in _other_files(data, site, linked):
-                    with path.open("rb") as source:
+                    with _opened(path) as source:
                         writer.add(name, source)
             with copy.open("rb") as source:
                 writer.add(LOG, source)
@@ -76,6 +79,13 @@ def _add_audio(writer: Writer, log: Snapshot, data: Path, progress: Callable[[st
         if added % _REPORT_EVERY == 0:
             progress(f"Copied {added:,} recordings")
     return added, missing
+
+
+def _opened(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:  # or it would be blamed on the target
+        raise KioskError(f"{path}: cannot be read, so no backup was made: {error.strerror}") from error
 
 
 def _other_files(data: Path, site: Path | None, linked: str | None) -> Iterator[tuple[str, Path]]:

@@ -31,7 +31,7 @@ class SafekeepingPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self.command, self._bar, self._policy = Command(self), waiting(), text(kind="note")
+        self.command, self._bar, self.policy = Command(self), waiting(), text(kind="note")
         self.start = QLineEdit(placeholderText="14:00, or yesterday 2pm", maxLength=100)
         self.end = QLineEdit(placeholderText="now", maxLength=100)
         self.saver, self.restorer = button("Back up to…", self._back_up, main=True), button("Restore…", self._restore)
@@ -46,7 +46,7 @@ class SafekeepingPage(Page):
             layout.addSpacing(14)
             layout.addLayout(down(text(title, "section"), text(about, "note"), controls))
         layout.addSpacing(14)
-        layout.addLayout(down(text("What is kept", "section"), self._policy))
+        layout.addLayout(down(text("What is kept", "section"), self.policy))
         layout.addStretch(1)
         self.setLayout(layout)
         for field in (self.start, self.end):
@@ -68,9 +68,7 @@ class SafekeepingPage(Page):
         kept = f"Inputs are erased when they are {days} days old." if days else "Nothing is erased for its age."
         sound = "Their sound is logged." if settings.log_audio else "Their sound is not logged."
         central = "Each kiosk erases its inputs here too, after its own retention period."
-        self._policy.setText(
-            central if self._desk.database.central else f"{kept} {sound} Change this with kiosk setup."
-        )
+        self.policy.setText(central if self._desk.database.central else f"{kept} {sound} Change this with kiosk setup.")
 
     def _working(self, busy: bool) -> None:
         self._bar.setVisible(busy)

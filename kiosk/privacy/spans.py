@@ -79,7 +79,8 @@ def _period(text: str, day: date, today: date, now: datetime) -> tuple[datetime,
 
 def _parsed(words: str, default: datetime, dayfirst: bool = False) -> datetime:
     with warnings.catch_warnings(action="error", category=UnknownTimezoneWarning):
-        return parse(words.upper(), default=default, dayfirst=dayfirst)
+        moment: datetime = parse(words.upper(), default=default, dayfirst=dayfirst)
+    return moment
 
 
 def _day(early: datetime, late: datetime, unnamed: date, today: date) -> date:

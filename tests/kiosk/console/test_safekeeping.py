@@ -27,6 +27,7 @@ def test_forgetting_says_what_goes_and_takes_it_off_the_screen(clerk, asked):
     visit(clerk.database, "mabel", ago(minutes=1))
     clerk.open().inputs.seek("")
     page = clerk.open(PAGE)
+    assert page.policy.text().startswith("Nothing is erased for its age.")
     clerk.type("teatime", into=page.end)
     clerk.click(page.eraser)
     assert "is not a day or a time" in clerk.message

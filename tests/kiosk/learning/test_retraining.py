@@ -158,7 +158,7 @@ def test_a_running_kiosk_follows_a_retraining_and_a_roll_back(tmp_path, kiosk):
     assert (tmp_path / "site" / "answers.csv").read_text() == ANSWERS
 
 
-@pytest.mark.parametrize("step", ["save_lessons", "_flush"])
+@pytest.mark.parametrize("step", ["save_lessons", "flush"])
 def test_a_retraining_that_is_killed_while_it_saves_changes_nothing(job, step):
     label_questions(job.data)
     before = versions.list_versions(job.data)

@@ -149,6 +149,12 @@ def test_a_long_reader_is_reported_and_not_hidden(database, monkeypatch):
     assert holding("zebedee", database.folder) == []
 
 
+def test_a_file_of_that_time_stays_if_an_earlier_input_names_it(database):
+    (kept,) = log(database, {"signal": SOUND, "logged_at": ago(hours=2)})
+    forget(database, Erasure(since=ago(hours=1), until=now()))
+    assert recordings(database.folder) == {kept}
+
+
 def test_another_kiosks_erasure_takes_nothing_here(database):
     kept = visit(database, "mabel", ago(hours=1))
     damaged = aged(database.folder / "damaged-1/log.sqlite", ago(hours=1))
