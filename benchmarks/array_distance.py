@@ -65,9 +65,9 @@ def calibrated(studio, rt60):
 
 def blind(samples):
     """WPE on every microphone, fitted to the whole scene."""
-    wet = to_planes(FRAMING.analyse(np.pad(samples, ((0, FRAMING.size), (0, 0)))).mT)
-    dry = to_complex(Wpe(wet.shape[1], wet.shape[3], taps=8, delay=4).push(wet)).mT
-    return np.stack([FRAMING.synthesise(channel.T)[: len(samples)] for channel in dry.T], axis=1)
+    planes = to_planes(FRAMING.analyse(np.pad(samples, ((0, FRAMING.size), (0, 0)))).mT)
+    Wpe(planes.shape[1], planes.shape[3], taps=8, delay=4).dry(planes)
+    return np.stack([FRAMING.synthesise(dry)[: len(samples)] for dry in to_complex(planes).swapaxes(0, 1)], axis=1)
 
 
 def front_ends(studio, model, metres):

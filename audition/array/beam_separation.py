@@ -15,7 +15,7 @@ from audition.array.beams import COARSE, FINE, Beams, beam_spectra
 from audition.array.geometry import Geometry
 from audition.array.hindsight import Hindsight
 from audition.array.history import History
-from audition.array.stft import Spectra, Synthesiser
+from audition.array.stft import Complex, Synthesiser
 from audition.array.tracker import Track, Tracker
 from audition.array.votes import VoteLocaliser
 from audition.talkers import TalkerBlock
@@ -98,7 +98,7 @@ class BeamSeparation:
         blocks = []
         for talker, stream in list(self._streams.items()):
             frames, column = slice((stream.sent - start) // COARSE.hop, None), talkers.index(talker)
-            signal = stream.synthesiser.push(outputs[frames, :, column])
+            signal = stream.synthesiser.push(outputs[column, frames])
             hops = stream.sounding(clarity[frames, column]).repeat(COARSE.hop // HOP)
             silence = until - max(stream.sounded, stream.track.heard)
             over = silence > LINGER or talker not in known
@@ -110,7 +110,7 @@ class BeamSeparation:
                 self._ended[talker] = self._streams.pop(talker).sent
         return blocks
 
-    def _separate(self, start: Samples, end: Samples) -> tuple[list[int], Spectra, Floats]:
+    def _separate(self, start: Samples, end: Samples) -> tuple[list[int], Complex, Floats]:
         followed = [stream.track for stream in self._streams.values()]
         onset = min(track.since for track in followed)
         first = min(start, max(COARSE.floor(onset - BACKLOG), end - WINDOW, self._history.start - COARSE.overlap))
@@ -128,7 +128,7 @@ class BeamSeparation:
             first = start
         outputs, clarity = beams.separate(beam_spectra(self._history, COARSE, first, end), iterations=int(talking))
         new = slice((start - first) // COARSE.hop, None)
-        return beams.talkers, outputs[new], clarity[new]
+        return beams.talkers, outputs[:, new], clarity[new]
 
     def _present(self, wanted: list[Track], start: Samples, end: Samples) -> list[Track]:
         """Those tracks, and whoever else was heard meanwhile: talkers outside the sector must be nulled too."""

@@ -7,10 +7,10 @@ import numpy as np
 from audition.array.cacgmm import SpatialMixture
 from audition.array.geometry import Geometry, turn
 from audition.array.history import History
-from audition.array.kernels import add_covariances, each_frame, project
+from audition.array.kernels import add_covariances, add_projections, each_frame
 from audition.array.mvdr import Mvdr
 from audition.array.planes import Planes, no_triangles, plane_power, to_complex, to_planes
-from audition.array.stft import TINY, Framing, Spectra
+from audition.array.stft import TINY, Complex, Framing
 from audition.array.tracker import Track
 from audition.units import HOP, Degrees, Floats, Samples
 
@@ -28,8 +28,12 @@ RANGE = 2e-3  # below a talker's loudest, sound is the room's tail
 
 
 def beam_spectra(history: History, framing: Framing, start: Samples, end: Samples) -> Planes:
-    """(frame, microphone)."""
-    return to_planes(history.spectra(framing, start, end)[:, :-1].mT)
+    """(frame, microphone). A few frames at a time, so that the transform's arrays stay in the cache."""
+    planes = np.empty(((end - start) // framing.hop, history.channels, 2, len(FREQUENCIES)), np.float32)
+    for first in range(0, len(planes), 16):
+        piece, at = planes[first : first + 16], start + first * framing.hop
+        to_planes(history.spectra(framing, at, at + len(piece) * framing.hop)[:, :-1].mT, into=piece)
+    return planes
 
 
 class Beams:
@@ -54,8 +58,8 @@ class Beams:
     def has(self, track: Track) -> bool:
         return track.talker in self._azimuths
 
-    def separate(self, spectra: Planes, iterations: int) -> tuple[Spectra, Floats]:
-        """The outputs (frame, bin, talker), and a clarity (frame, talker) that is above 1 where one surely sounds.
+    def separate(self, spectra: Planes, iterations: int) -> tuple[Complex, Floats]:
+        """The outputs (talker, frame, bin), and a clarity (frame, talker) that is above 1 where one surely sounds.
 
         Beams separate much better what they were fitted to, so they first learn from it, unless `iterations` is 0.
         """
@@ -68,11 +72,12 @@ class Beams:
             self._foreign += len(masks) - masks[:, :-1].sum(axis=0)
             self._weights, passed = self._mvdr.weights(self._covariances)
             self._residue = passed / self._foreign + np.float32(TINY)
-        outputs = project(spectra, rows, self._weights)
+        outputs = np.zeros((len(spectra), len(self.talkers), *spectra.shape[2:]), np.float32)
+        add_projections(outputs, spectra, rows, self._weights)
         clarity = self._clarity(outputs, masks)
         # Turns down the bins that other talkers own, but not the room's: that would only distort a lone talker.
         outputs *= np.sqrt(np.maximum(masks[:, :-1] + masks[:, -1:], LEAST_GAIN**2))[:, :, None]
-        return to_complex(outputs).mT, clarity
+        return to_complex(outputs).swapaxes(0, 1), clarity
 
     def _clarity(self, outputs: Planes, masks: Floats) -> Floats:
         """From each beam's power over its residue: the talker's own part, against the whole and their loudest."""

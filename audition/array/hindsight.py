@@ -34,7 +34,7 @@ class Hindsight:
         self._wpe = wpe_for(len(geometry)) if input_length >= WPE_SHORTEST else None
         self._start = self._end = span.start
         self._latest = span.start + GROWTH * len(span)
-        self._outputs = np.zeros((0, len(FREQUENCIES), len(tracks)), np.complex64)
+        self._outputs = np.zeros((len(tracks), 0, len(FREQUENCIES)), np.complex64)
         self._continue(span.stop, ITERATIONS)
 
     def serves(self, tracks: Sequence[Track], start: Samples, end: Samples) -> bool:
@@ -45,10 +45,12 @@ class Hindsight:
         """`known` is how far it is worth continuing, if it must."""
         if end > self._end:
             self._continue(known, 1)
-        signal = FINE.synthesise(self._outputs[..., self._beams.talkers.index(talker)])
+        signal = FINE.synthesise(self._outputs[self._beams.talkers.index(talker)])
         return signal[start - self._start : end - self._start]
 
     def _continue(self, end: Samples, iterations: int) -> None:
         spectra = beam_spectra(self._history, FINE, self._end, end)
-        outputs, _ = self._beams.separate(self._wpe.push(spectra) if self._wpe else spectra, iterations)
-        self._outputs, self._end = np.concatenate([self._outputs, outputs]), end
+        if self._wpe:
+            self._wpe.dry(spectra)
+        outputs, _ = self._beams.separate(spectra, iterations)
+        self._outputs, self._end = np.concatenate([self._outputs, outputs], axis=1), end

@@ -10,7 +10,7 @@ LENGTH: Samples = 32 * RATE
 
 class History:
     def __init__(self, channels: int, start: Samples) -> None:
-        self.start = self.now = start
+        self.channels, self.start, self.now = channels, start, start
         self._ring = np.zeros((LENGTH, channels), np.float32)
 
     def push(self, block: Channels) -> None:

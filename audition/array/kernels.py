@@ -67,11 +67,10 @@ def add_covariances(sums: Triangles, spectra: Planes, rows: Integers, weights: F
                         _add(total, _cell(m, n), 1, flat, rows[t, n], -1, weighted, t - first)
 
 
-@kernel("A4(A4, i8[:, :], A4)")
-def project(spectra: Planes, rows: Integers, filters: Planes) -> Planes:
-    """w^H x as (frame, filter), for filters (filter, element)."""
+@kernel("void(A4, A4, i8[:, :], A4)")
+def add_projections(outputs: Planes, spectra: Planes, rows: Integers, filters: Planes) -> None:
+    """Add w^H x to (frame, filter), for filters (filter, element)."""
     flat = spectra.reshape(-1, 2, filters.shape[3])
-    outputs = np.zeros((len(rows), len(filters), 2, filters.shape[3]), np.float32)
     for first in range(0, len(rows), _CHUNK):
         for k in range(len(filters)):
             weights = filters[k]
@@ -79,7 +78,6 @@ def project(spectra: Planes, rows: Integers, filters: Planes) -> Planes:
                 output = outputs[t]
                 for m in range(rows.shape[1]):
                     _add(output, k, 1, weights, m, -1, flat, rows[t, m])
-    return outputs
 
 
 @kernel("A4(A4, A2)")

@@ -6,7 +6,7 @@ Souden's form keeps the talker's whole covariance, and with it their reverberati
 import numpy as np
 
 from audition.array.kernels import factorise, multiply, solve
-from audition.array.planes import Planes, Triangles, mean_diagonal, to_complex, to_planes
+from audition.array.planes import Planes, Triangles, mean_diagonal, real_product, to_complex, to_planes, total_power
 from audition.array.stft import TINY
 from audition.units import Floats
 
@@ -34,12 +34,8 @@ class Mvdr:
         for _ in range(self._steps):
             weights = solve(factors, self._path)
             self._path = multiply(covariances, weights) + hiss * weights
-            self._path *= np.sqrt(microphones / _real_product(self._path, self._path))[:, None, None]
+            self._path *= np.sqrt(microphones / total_power(self._path))[:, None, None]
         self._steps, weights = 1, solve(factors, self._path)
-        passed = 1 / _real_product(self._path, weights)
+        passed = 1 / real_product(self._path, weights)
         turn = (to_complex(self._path).conj() * self._steering).sum(axis=1) + TINY
         return to_planes(to_complex(weights) * (passed * turn / np.abs(turn))[:, None]), passed
-
-
-def _real_product(first: Planes, second: Planes) -> Floats:
-    return np.asarray(np.einsum("kmpf,kmpf->kf", first, second))

@@ -27,9 +27,9 @@ def kernel(signature: str) -> Callable[[_Function], _Function]:
     return cast(Callable[[_Function], _Function], compile_)
 
 
-def to_planes(values: Complex) -> Planes:
+def to_planes(values: Complex, into: Planes | None = None) -> Planes:
     """From (..., bin)."""
-    planes = np.empty((*values.shape[:-1], 2, values.shape[-1]), np.float32)
+    planes = np.empty((*values.shape[:-1], 2, values.shape[-1]), np.float32) if into is None else into
     planes[..., 0, :], planes[..., 1, :] = values.real, values.imag
     return planes
 
@@ -42,6 +42,16 @@ def to_complex(planes: Planes) -> Complex:
 
 def plane_power(planes: Planes) -> Floats:
     return planes[..., 0, :] ** 2 + planes[..., 1, :] ** 2
+
+
+def total_power(vectors: Planes) -> Floats:
+    """(vector, bin) from (vector, element)."""
+    return real_product(vectors, vectors)
+
+
+def real_product(first: Planes, second: Planes) -> Floats:
+    """The real part of x^H y."""
+    return np.asarray(np.einsum("kmpf,kmpf->kf", first, second))
 
 
 def no_triangles(classes: int, size: int, bins: int) -> Triangles:

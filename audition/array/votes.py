@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from audition.array.geometry import Geometry, turn
 from audition.array.kernels import add_covariances, each_frame, factorise, quadratic_forms
-from audition.array.planes import Planes, kernel, mean_diagonal, no_triangles, plane_power, to_planes
+from audition.array.planes import Planes, kernel, mean_diagonal, no_triangles, to_planes, total_power
 from audition.array.stft import TINY, Analyser, Framing
 from audition.array.tracker import Bearing
 from audition.features.mcra import Mcra
@@ -52,7 +52,7 @@ class Onsets:
 
     def push(self, spectra: Planes) -> NDArray[np.bool_]:
         """(frame, bin)."""
-        level, rows = plane_power(spectra).mean(axis=1), each_frame(spectra)
+        level, rows = total_power(spectra) / spectra.shape[1], each_frame(spectra)
         recent = np.empty_like(level)
         for frame, now in enumerate(level):
             recent[frame], self._recent = self._recent, 0.8 * self._recent + 0.2 * now

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from audition.array.kernels import add_covariances, factorise, project, solve
-from audition.array.planes import Planes, mean_diagonal, no_triangles, plane_power
+from audition.array.kernels import add_covariances, add_projections, factorise, solve
+from audition.array.planes import Planes, mean_diagonal, no_triangles, total_power
 from audition.array.stft import TINY
 
 LOADING = 1e-5
@@ -20,16 +20,16 @@ class Wpe:
         self._sums = no_triangles(1, len(self._stack), bins)
         self._level, self._frames = np.zeros(bins, np.float32), 0
 
-    def push(self, spectra: Planes) -> Planes:
-        """The next (frame, microphone), dried by what they and all before them tell of the room."""
+    def dry(self, spectra: Planes) -> None:
+        """The next (frame, microphone), in place, by what they and all before them tell of the room."""
         frames, microphones = spectra.shape[:2]
         padded, rows = np.concatenate([self._past, spectra]), microphones * np.arange(frames)[:, None] + self._stack
         self._past = padded[frames:].copy()
-        level = plane_power(spectra).mean(axis=1, keepdims=True)
+        level = total_power(spectra)[:, None]
         self._level, self._frames = self._level + level.sum(axis=(0, 1)), self._frames + len(level)
         add_covariances(self._sums, padded, rows, 1 / (level + 1e-3 * self._level / self._frames + TINY))
         starts = [row * (row + 1) // 2 for row in range(self._order, len(self._stack))]
         past, across = self._sums[:, : starts[0]], self._sums[0, np.add.outer(starts, range(self._order))]
-        across[:, :, 1] *= -1
+        across[:, :, 0] *= -1  # conjugated, and negated since the prediction is to be subtracted
         predictors = solve(factorise(past, LOADING * mean_diagonal(past) + TINY), across)
-        return spectra - project(padded, rows[:, : self._order], predictors)
+        add_projections(spectra, padded, rows[:, : self._order], predictors)

@@ -140,8 +140,9 @@ def separation(studio):
 
 
 def our_wpe(take):
-    wet = to_planes(_spectra(take.scene, FINE.size, FINE.hop)[:, : len(FREQUENCIES)].mT)
-    return [FINE.synthesise(to_complex(wpe_for(take.scene.shape[1]).push(wet)[:, 0]))]
+    planes = to_planes(_spectra(take.scene, FINE.size, FINE.hop)[:, : len(FREQUENCIES)].mT)
+    wpe_for(take.scene.shape[1]).dry(planes)
+    return [FINE.synthesise(to_complex(planes[:, 0]))]
 
 
 def their_wpe(take, **settings):

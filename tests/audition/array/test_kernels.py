@@ -7,7 +7,15 @@ from scipy.special import softmax
 
 from audition.array import cacgmm, wpe
 from audition.array.geometry import Geometry
-from audition.array.kernels import add_covariances, each_frame, factorise, multiply, project, quadratic_forms, solve
+from audition.array.kernels import (
+    add_covariances,
+    add_projections,
+    each_frame,
+    factorise,
+    multiply,
+    quadratic_forms,
+    solve,
+)
 from audition.array.mvdr import Mvdr
 from audition.array.planes import no_triangles, to_complex, to_planes
 from audition.array.stft import power
@@ -34,10 +42,12 @@ def test_kernels_match_numpy(seed, microphones):
     factors, inverses = factorise(sums, np.ones((2, 3), np.float32)), np.linalg.inv(matrices + np.eye(microphones))
     forms = np.einsum("tmf,kfmn,tnf->tkf", spectra.conj(), inverses, spectra).real
     assert np.allclose(quadratic_forms(planes, rows[::2], factors), forms[::2], atol=1e-4)
+    projections = np.zeros((43, 2, 2, 3), np.float32)
+    add_projections(projections, planes, rows, to_planes(vectors))
     for fast, slow in [
         (solve(factors, to_planes(vectors)), np.einsum("kfmn,knf->kmf", inverses, vectors)),
         (multiply(sums, to_planes(vectors)), np.einsum("kfmn,knf->kmf", matrices, vectors)),
-        (project(planes, rows, to_planes(vectors)), np.einsum("kmf,tmf->tkf", vectors.conj(), spectra)),
+        (projections, np.einsum("kmf,tmf->tkf", vectors.conj(), spectra)),
     ]:
         assert np.allclose(to_complex(fast), slow, atol=1e-4 * np.abs(slow).max())
 
@@ -93,6 +103,12 @@ def test_a_beam_passes_its_talker_nulls_the_other_and_knows_what_is_left():
     assert np.allclose(passed, np.einsum("kmf,kfmn,knf->kf", weights.conj(), others, weights), rtol=0.01, atol=0)
 
 
+def dried(spectra, by=None):
+    planes = to_planes(spectra)
+    (by or wpe.Wpe(*spectra.shape[1:], taps=3)).dry(planes)
+    return to_complex(planes)
+
+
 def reverberant():
     dry = gaussian(0, 2000, 2, 2) * np.exp(np.random.default_rng(0).standard_normal((2000, 1, 2))).astype(np.float32)
     wet, echo = dry.copy(), 0.3 * gaussian(1, 2, 2)
@@ -103,20 +119,19 @@ def reverberant():
 
 def test_wpe_is_weighted_least_squares_and_removes_what_the_past_predicts():
     dry, wet = reverberant()
-    dried = to_complex(wpe.Wpe(2, 2, taps=3).push(to_planes(wet)))
-    assert power(dried - dry).sum() < 0.1 * power(wet - dry).sum()
+    assert power(dried(wet) - dry).sum() < 0.1 * power(wet - dry).sum()
     now = wet[..., 0]
     past = np.hstack([np.pad(now, ((back, 0), (0, 0)))[:-back] for back in (2, 3, 4)])
     weights = (power(now).mean(axis=1, keepdims=True) + 1e-3 * power(now).mean()) ** -0.5
-    assert np.allclose(dried[..., 0], now - past @ np.linalg.lstsq(weights * past, weights * now)[0], atol=0.01)
+    assert np.allclose(dried(wet)[..., 0], now - past @ np.linalg.lstsq(weights * past, weights * now)[0], atol=0.01)
 
 
 def test_wpe_goes_on_where_it_stopped():
-    wet, in_parts = to_planes(reverberant()[1]), wpe.Wpe(2, 2, taps=3)
-    in_parts.push(wet[:1500])
-    assert np.allclose(in_parts.push(wet[1500:]), wpe.Wpe(2, 2, taps=3).push(wet)[1500:], atol=0.05)
+    wet, in_parts = reverberant()[1], wpe.Wpe(2, 2, taps=3)
+    dried(wet[:1500], in_parts)
+    assert np.allclose(dried(wet[1500:], in_parts), dried(wet)[1500:], atol=0.05)
 
 
 def test_wpe_stays_tame_when_the_microphones_all_carry_one_steady_tone():
-    tone = to_planes(np.exp(1j * np.arange(700)[:, None, None] * np.linspace(0, 3, 64)).repeat(8, axis=1))
-    assert np.abs(wpe.Wpe(8, 64, taps=3).push(tone)).max() < 2
+    tone = np.exp(1j * np.arange(700)[:, None, None] * np.linspace(0, 3, 64)).repeat(8, axis=1)
+    assert np.abs(dried(tone)).max() < 2
