@@ -10,14 +10,14 @@ from audition.units import Decibels, Integers
 
 # The language model's probability that the sentence is over, and the pause that then ends the turn.
 _FINISHED = np.log([0.003, 0.03, 0.33, 0.55])
-_PAUSES = (130, 70, 37, 21)
+_PAUSES = (130, 70, 37, 20)
 _LONGEST = 200
 _VOICE_RANGE: Decibels = 25.0  # what is fainter than this, against the loudest frame, is a word dying away
 _RETURN_RANGE: Decibels = 28.0
 # People get quieter as they finish (Gravano and Hirschberg 2011). One who has not is given longer.
 _LAST_WORDS = 40
-_FULL_FADE: Decibels = 2.5
-_UNFADED_WAIT = 16
+_FULL_FADE: Decibels = 4.0
+_UNFADED_SHARE, _UNFADED_MOST = 0.6, 24
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ def find_endpoint(speech: Integers, frames: Analysis, first: int, finished: floa
 def ending_pause(finished: float, longest_pause: int, fade: Decibels) -> int:
     """Someone who has already paused for `longest_pause` frames and gone on is given longer."""
     usual = np.interp(np.log(finished + 1e-9), _FINISHED, _PAUSES)
-    unfaded = np.interp(fade, (0, _FULL_FADE), (_UNFADED_WAIT, 0))
-    return int(min(usual + unfaded + 0.6 * max(longest_pause - 15, 0), _LONGEST))
+    unfaded = np.interp(fade, (0, _FULL_FADE), (min(_UNFADED_SHARE * usual, _UNFADED_MOST), 0))
+    return int(min(usual + unfaded + 0.4 * max(longest_pause - 15, 0), _LONGEST))
 
 
 def _usual_peak(levels: np.ndarray) -> Decibels:

@@ -82,4 +82,11 @@ class Heard:
     timings: Mapping[str, float] = field(default_factory=dict)  # milliseconds spent in each stage
 
 
-Event: TypeAlias = Opened | Speaking | Heard
+@dataclass(frozen=True)
+class Guessed:
+    """What the open input will come to if the pause lasts. Only good for getting a reply ready."""
+
+    heard: Heard
+
+
+Event: TypeAlias = Opened | Speaking | Guessed | Heard

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from audition.closing import close
 from audition.features.analysis import Analyser
-from audition.heard import Event, Heard, Opened, Speaking
+from audition.heard import Event, Guessed, Heard, Opened, Speaking
 from audition.hearing import Hearing
 from audition.mft.network import STRIDE
 from audition.open_input import ENOUGH_SPEECH, OpenInput
@@ -122,6 +122,7 @@ class Listener:
             events.append(self._end(opened))
         elif self._time_to_guess(opened):
             self._guess = _Guess(self._close(opened), opened.heard_until)
+            events.append(Guessed(self._guess.heard))
         return events
 
     def _batch(self, opened: OpenInput) -> int:
@@ -129,12 +130,11 @@ class Listener:
             return _WATCHFUL_BATCH
         if not (endpoint := opened.endpoint):
             return _BATCH if self._now - self._last_active < 10 else 2 * _WATCHFUL_BATCH
-        if self._now - opened.loud_until < _GUESSING_PAUSE and not opened.pause(self._now):
+        if pause := opened.pause(self._now):
+            return _WATCHFUL_BATCH if endpoint.pause - pause < 2 * _GUESSING_LEAD else _BATCH
+        if self._now - opened.loud_until < _GUESSING_PAUSE:
             return _BATCH
-        near_the_end = endpoint.pause - opened.pause(self._now) < 2 * _GUESSING_LEAD or not opened.pause(self._now)
-        if endpoint.plain and near_the_end and opened.scored_until <= endpoint.speech_end:
-            return STRIDE
-        return _WATCHFUL_BATCH if near_the_end else _BATCH
+        return STRIDE if endpoint.plain else _WATCHFUL_BATCH  # the voice's end is about to be scored
 
     def _feed(self, opened: OpenInput, due: int) -> list[Event]:
         opened.feed(opened.fed_until + due)

@@ -112,7 +112,8 @@ class OpenInput:
         """`last_active` is the end of the last frame that stood above the trigger's floor."""
         if self.endpoint is None:
             return self.fed_until - last_active >= _QUIET
-        return self.endpoint.speech_end < self.scored_until and self.pause(now) >= self.endpoint.pause
+        died_away = self.endpoint.plain or self.endpoint.speech_end < self.scored_until
+        return died_away and self.pause(now) >= self.endpoint.pause
 
     def endless(self) -> bool:
         speech = self.speech(whole=True)

@@ -12,6 +12,7 @@ def session(model: Path | bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the other core has the sound, the voice and the window
     options.log_severity_level = 3
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # or one long input keeps 200 MB for good
     options.add_session_config_entry("session.x64quantprecision", "1")  # without VNNI, the quick kernel overflows
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 

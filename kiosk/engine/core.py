@@ -5,6 +5,7 @@ It is synchronous and belongs to one thread. Its time is the count of samples th
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from time import perf_counter
@@ -12,7 +13,7 @@ from typing import Literal
 
 from audition.ear import Ear
 from audition.heard import Event as EarEvent
-from audition.heard import Heard, Opened, Rejection, Speaking
+from audition.heard import Guessed, Heard, Opened, Rejection, Speaking
 from audition.units import RATE, Channels, Samples, Signal
 from dialogue.turn import AdjustVoice, AlertStaff, Kitchen, Reply, Words
 from kiosk.engine.content import Content
@@ -107,6 +108,8 @@ class Engine:
                         self._speaking_since = self.clock
                         self.mouth.pause(True)
                     self._speaking.add(talker)
+                case Guessed(guess):
+                    self._prepare(guess)
                 case Heard():
                     self._take(event)
         if self.clock >= self._next_tick:
@@ -171,6 +174,17 @@ class Engine:
         if heard.rejection or not entry.text:  # it replaces nothing: a cough after an order does not take that back
             self._commit(entry, heard, lambda: self._conversation.ignored(str(heard.rejection or Rejection.NO_WORDS)))
             return
+        self._commit(replace(entry, replaces=heard.replaces), heard, lambda: self._consider(heard))
+
+    def _prepare(self, guess: Heard) -> None:
+        """The voice keeps what it has rendered, so the reply's first sentence is there when the turn ends."""
+        with suppress(Exception):  # it will fail again, and be reported, if the guess comes true
+            if not guess.rejection and not (turn := self._consider(guess)).places_order and turn.reply:
+                self.mouth.loudspeaker.prepare(turn.reply.speech or turn.reply.text or "", turn.manner.speed)
+
+    def _consider(self, heard: Heard) -> Turn:
+        if self.mouth.waiting >= MOST_WAITING_REPLIES:
+            return self._conversation.ignored(OVERRUN)
         words = replace(
             self._words(),
             alternatives=tuple((guess.text, guess.confidence) for guess in heard.hypotheses),
@@ -180,11 +194,6 @@ class Engine:
             source="voice",
             crowded=heard.crowded,
         )
-        self._commit(replace(entry, replaces=heard.replaces), heard, lambda: self._consider(heard, words))
-
-    def _consider(self, heard: Heard, words: Words) -> Turn:
-        if self.mouth.waiting >= MOST_WAITING_REPLIES:
-            return self._conversation.ignored(OVERRUN)
         turn = self._conversation.heard(heard, words)
         if turn.places_order and self.mouth.owes_reply(heard.talker):
             return self._conversation.ignored(TOO_EARLY)

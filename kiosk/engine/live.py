@@ -20,6 +20,7 @@ from kiosk.events import Availability, Event, Notice, SiteChanged, Sleep, Stoppe
 from kiosk.microphones import Stream
 from kiosk.sound.link import SoundLink
 from kiosk.sound.messages import SILENT, Block, Clear, Clip, Pause, Play, Ready
+from kiosk.supervision.memory import Trimmer
 from kiosk.supervision.sleep import Bedtime
 from kiosk.supervision.supervisor import Supervisor
 from kiosk.voice.voice import Voice, sentences
@@ -32,6 +33,7 @@ MOST_UNSETTLED = 50  # jobs, most of which are blocks of 20 ms
 MOST_JOBS = 2000
 TICK_SECONDS = 1
 BOARD_SECONDS = 1
+TRIM_SECONDS = 3
 DEAF = "I cannot hear just now. Please type or tap."
 MUTE = "I cannot speak just now. Please read my answers."
 
@@ -71,7 +73,9 @@ class LiveKiosk:
         self._devices_changed(ready)
         self._thread.start()
         self._parts.sound.start(self._deliver)
-        self._parts.supervisor.chores.every(BOARD_SECONDS, "reading the order board", self._read_board)
+        chores = self._parts.supervisor.chores
+        chores.every(BOARD_SECONDS, "reading the order board", self._read_board)
+        chores.every(TRIM_SECONDS, "freeing memory", Trimmer(lambda: self._engine.busy))
 
     def stop(self) -> None:
         """Safe in a signal handler."""
@@ -133,6 +137,10 @@ class LiveKiosk:
         for clip in clips:
             clip.add_done_callback(lambda _: self._jobs.put(lambda: None))  # the engine need not wait for a block
         return clips
+
+    def prepare(self, speech: str, speed: float) -> None:
+        for sentence in sentences(speech)[:1]:
+            self._parts.voice.render(sentence, speed)
 
     def send(self, command: Play | Pause | Clear) -> None:
         self._parts.sound.send(command)

@@ -19,6 +19,9 @@ class Loudspeaker(Protocol):
     def render(self, speech: str, speed: float) -> list[Future[Clip | None]]:
         """One clip a sentence."""
 
+    def prepare(self, speech: str, speed: float) -> None:
+        """This will probably be rendered next."""
+
     def send(self, command: Play | Pause | Clear) -> None: ...
 
 
@@ -27,6 +30,9 @@ class NoLoudspeaker:
 
     def render(self, speech: str, speed: float) -> list[Future[Clip | None]]:
         return []
+
+    def prepare(self, speech: str, speed: float) -> None:
+        pass
 
     def send(self, command: Play | Pause | Clear) -> None:
         pass

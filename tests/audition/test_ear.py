@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from audition.ear import Ear
-from audition.heard import Heard, Opened, Rejection, Sound, Speaking
-from audition.hearing import Hearing
+from audition.heard import Guessed, Heard, Opened, Rejection, Sound, Speaking
 from audition.talkers import OneMicrophone
 from audition.training.rooms import convolve, room_response
 from audition.units import RATE
@@ -49,7 +48,7 @@ def seconds(signal):
 def test_an_order_is_heard_with_its_times_and_its_audio(listen, recognizer):
     signal = scene(1.0, say(ORDER), 1.5)
     events = listen(signal, recognizer=recognizer)
-    assert [type(event) for _, event in events] == [Opened, Speaking, Heard]
+    assert [type(event) for _, event in events] == [Opened, Speaking, Guessed, Heard]
     [entry] = heard(events)
     assert texts(events) == [ORDER]
     assert 0.5 < sum(hypothesis.confidence for hypothesis in entry.hypotheses) <= 1 + 1e-9
@@ -117,13 +116,13 @@ def test_a_finished_sentence_ends_the_turn_early_and_an_unfinished_one_is_waited
     assert (texts(events), len(heard(events))) == ([ORDER], 1)
 
 
-def test_an_input_is_recognised_during_its_last_pause_and_afresh_if_the_voice_returns(listen, monkeypatch):
-    clock, recognised, recognise = [], [], Hearing.recognise
-    monkeypatch.setattr(Hearing, "recognise", lambda *given: recognised.append(clock[-1]) or recognise(*given))
-    signal = scene(1.0, say("can i have a coffee"), 0.22, say("with sugar"), 1.5)
-    events = listen(signal, block=160, prepare=lambda _, at: clock.append(at))
-    assert (texts(events), len(heard(events)), len(recognised)) == (["can i have a coffee with sugar"], 1, 2)
-    assert recognised[-1] < times(events, Heard)[0] - 0.05
+def test_an_input_is_recognised_during_its_last_pause_and_afresh_if_the_voice_returns(listen):
+    signal = scene(1.0, say("can i have a coffee"), 0.27, say("with sugar"), 1.5)
+    events = listen(signal, block=160)
+    early, late = (event.heard for _, event in events if isinstance(event, Guessed))
+    assert (early.hypotheses[0].text, texts(events)) == ("can i have a coffee", ["can i have a coffee with sugar"])
+    assert heard(events)[0].id == late.id
+    assert times(events, Guessed)[-1] < times(events, Heard)[0] - 0.05
 
 
 def test_a_silent_loudspeaker_delays_nothing(listen):

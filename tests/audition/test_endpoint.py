@@ -19,7 +19,7 @@ def frames_at(*stretches, floor=-70):
 @given(chances, chances, pauses, fades)
 def test_a_likelier_end_is_never_waited_for_longer(one, other, longest, fade):
     doubtful, likely = sorted([one, other])
-    assert 20 < ending_pause(likely, longest, fade) <= ending_pause(doubtful, longest, fade) <= 200
+    assert 20 <= ending_pause(likely, longest, fade) <= ending_pause(doubtful, longest, fade) <= 200
 
 
 def test_the_pause_counts_from_where_the_voice_stops_not_from_its_dying_away():

@@ -65,7 +65,7 @@ class ScriptedEar:
 
 class NotingLoudspeaker:
     def __init__(self):
-        self.rendered, self.queued, self.paused = [], [], False
+        self.rendered, self.prepared, self.queued, self.paused = [], [], [], False
 
     def render(self, speech, speed):
         """The clip's length tells which speech it is, and its height the volume."""
@@ -73,6 +73,9 @@ class NotingLoudspeaker:
         clip = Future()
         clip.set_result(Clip(np.ones(len(self.rendered)), RATE))
         return [clip] if speech else []
+
+    def prepare(self, speech, speed):
+        self.prepared.append(speech)
 
     def send(self, command):
         match command:
@@ -123,15 +126,18 @@ class Rig:
     def begin(self, talker=0):
         self.push(Opened(talker, self.engine.clock), Speaking(talker, self.engine.clock))
 
-    def end(self, text, talker=0, rejection=None, sound=Sound.ADULT, **fields):
+    def end(self, text, talker=0, **fields):
         """Returns the row that was logged for it."""
+        self.push(self.heard(text, talker, **fields))
+        return self.rows[-1]
+
+    def heard(self, text, talker=0, rejection=None, sound=Sound.ADULT, **fields):
         start = self.engine.clock - RATE // 2
         verdict = Verdict(sound, {sound: -1.0}, 2.0, rejection is None)
         hypotheses = (Hypothesis(text, 0.99, "both"),) if text else ()
         span = {"start": start, "end": start + RATE // 2, "audio": np.zeros(RATE // 2), "audio_start": start}
         judged = {"verdict": verdict, "hypotheses": hypotheses, "rejection": rejection, "level": -26.0}
-        self.push(Heard(id=new_id(), talker=talker, **span | judged | fields))
-        return self.rows[-1]
+        return Heard(id=new_id(), talker=talker, **span | judged | fields)
 
     def say(self, text, talker=0, **fields):
         self.begin(talker)

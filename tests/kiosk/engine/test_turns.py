@@ -2,7 +2,7 @@
 
 import pytest
 
-from audition.heard import Opened, Rejection
+from audition.heard import Guessed, Opened, Rejection
 from kiosk.engine.conversation import DISTANT_TALK
 from kiosk.events import ActivityChanged, Replied, SiteChanged, VisitEnded
 from tests.kiosk.engine.rig import ANSWERS, content_of
@@ -16,6 +16,15 @@ def test_a_question_is_logged_shown_and_spoken(rig):
     assert (rig.database.folder / row.audio).is_file()
     assert [event.reply.text for event in rig.shown(Replied)] == rig.hear_out() == [TOILETS]
     assert [event.activity for event in rig.shown(ActivityChanged)] == ["listening", "speaking", "idle"]
+
+
+def test_a_guess_only_gets_the_voice_ready(rig):
+    rig.begin()
+    rig.push(Guessed(rig.heard("a latte")), Guessed(rig.heard("where are the toilets")))
+    assert rig.speaker.prepared[1:] == [TOILETS]
+    assert rig.rows == rig.hear_out() == rig.shown(Replied) == []
+    rig.end("where are the toilets")
+    assert rig.basket() == []
 
 
 def test_a_rejected_input_gets_silence_and_a_reason(rig):
