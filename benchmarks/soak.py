@@ -38,6 +38,7 @@ from logs_db.database import Database
 from logs_db.health import recent_faults
 
 BLOCK = RATE // 10
+REST = 5  # seconds
 SAMPLES = 20  # of the measures; the first two are the warm-up
 
 
@@ -72,7 +73,7 @@ class Crowd:
         self.items = [item.name for item in site.menu.items]
         self.sounds = [row for row in studio.table("sounds.csv", split="test") if row["label"] != "ambience"]
         self.bed = studio.bed(self.rng, 60 * RATE, SPEECH_DB - 35).astype(np.float32)
-        self.inputs = self.samples = 0
+        self.inputs = self.samples = self.highest = 0
         self.latencies, self.measures = [], []
 
     def come(self, kiosk, link):
@@ -114,6 +115,7 @@ class Crowd:
             earlier, spent = spent, self.drain()
             if timed and self.inputs > before:
                 self.latencies.append(1000 * (spent - earlier))
+        self.highest = max(self.highest, resident_mb(os.getpid()))
 
     def drain(self):
         """Waits for the engine. Returns its thread's processor time."""
@@ -125,10 +127,13 @@ class Crowd:
         self.inputs += 1
 
     def measure(self):
-        time.sleep(0.5)  # for the window and the voice to catch up
+        """At rest, after a few seconds of the empty hall at its real pace."""
+        for block in self.bed[: REST * RATE].reshape(-1, BLOCK, 1):
+            self.link.deliver(Block(block, np.zeros(BLOCK, np.float32), self.link.finished))
+            time.sleep(BLOCK / RATE)
         processes = family(os.getpid())
         threads, files = (sum(getattr(p, count)() for p in processes) for count in ("num_threads", "num_fds"))
-        self.measures.append((resident_mb(os.getpid()), threads, files, np.median(self.latencies)))
+        self.measures.append((resident_mb(os.getpid()), threads, files, np.median(self.latencies or [np.nan])))
         self.latencies = []
         line = "{} inputs: {:.0f} MB, {} threads, {} files, {:.0f} ms".format(self.inputs, *self.measures[-1])
         print(line, file=self.out, flush=True)
@@ -164,7 +169,7 @@ def main():
     for column, name in enumerate(("resident_mb", "threads", "files", "closing_cpu_ms")):
         report(f"{name}.after_warm_up", measures[1, column])
         report(f"{name}.at_the_end", measures[-1, column])
-    report("resident_mb.highest", measures[:, 0].max())
+    report("resident_mb.highest", crowd.highest)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The sound process. PortAudio's callbacks need the GIL, which the engine's work would keep from them."""
 
 import os
+import sys
 import time
 from contextlib import closing
 from multiprocessing.connection import Connection
@@ -28,6 +29,7 @@ OUTPUT_LATENCY = 0.04
 
 def serve(pipe: Connection) -> None:
     """Answers any number of `Look`s, then opens the `Devices` and serves them from `Start` until one of them stalls."""
+    _hush_libraries()
     while isinstance(request := pipe.recv(), Look):
         with closing(_Sound(request.devices)) as tried:
             pipe.send(tried.trial())
@@ -39,6 +41,12 @@ def serve(pipe: Connection) -> None:
     while not sound.speaker_stalled():
         for block in sound.next_blocks():
             pipe.send(block)
+
+
+def _hush_libraries() -> None:
+    """ALSA and PortAudio print five lines at each look for a missing device. Python's own errors still get out."""
+    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def _obey(pipe: Connection, sound: "_Sound", start: Start) -> None:

@@ -18,6 +18,7 @@ import soundfile
 
 from logs_db.board import Board
 from logs_db.database import Database
+from logs_db.inputs import read_inputs
 from tests.kiosk.engine.rig import ANSWERS, write_site
 from tests.speech import say, scene
 
@@ -39,7 +40,7 @@ def until(condition, seconds=60):
 
 def follow(read, take):
     def work():
-        with suppress(ValueError):  # the test is over, and has closed the pipe
+        with suppress(ValueError, OSError):  # the test is over, and has closed the pipe
             while piece := read():
                 take(piece)
 
@@ -134,7 +135,7 @@ def test_the_kiosk_does_not_answer_its_own_voice_but_still_hears_a_visitor(hall,
         assert hall.seconds_of_reply() > 3
     assert [row["text"] for row in logged(kiosk, hall) if row["reply"]] == ["Say something"] * 2
     hall.speak("Can I have a large latte please")
-    until(lambda: "large latte" in hall.lines[-1].partition("->")[2])
+    until(lambda: any("large latte" in (row.reply or "") for row in read_inputs(Database(hall.folder / "data"))))
 
 
 def test_edits_the_board_and_a_restart_of_the_sound_server_reach_a_running_kiosk(hall):
