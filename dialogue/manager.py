@@ -40,7 +40,8 @@ class Dialogue:
         self._interpreter = Interpreter(site)
         self._pronounce = Pronouncer(site.currency, site.pronunciations)
         self._answers = {answer.id: answer for answer in site.answers}
-        self._load_guide = functools.cache(lambda: Guide(site, self._interpreter.keys, cache))
+        # No closure over `self`: a cycle would keep an edited site's old vectors until the next full collection.
+        self._load_guide = functools.cache(functools.partial(Guide, site, self._interpreter.keys, cache))
         if site.answers:  # otherwise it is needed late or never
             self._load_guide()
 
