@@ -11,6 +11,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from kiosk.errors import KioskError
+from logs_db.files import private_folder
 
 FILE_NAME = "kiosk.toml"
 MOST_GAIN = 30  # decibels, either way
@@ -83,7 +84,7 @@ def save_settings(data: Path, **changes: object) -> KioskSettings:
     import tomlkit
 
     settings = load_settings(data).changed(**changes)
-    data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    private_folder(data)
     text = tomlkit.dumps(settings.model_dump(mode="json", exclude_unset=True, exclude_none=True))
     write_privately(data / FILE_NAME, text)
     return settings

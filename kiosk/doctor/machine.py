@@ -13,6 +13,7 @@ from kiosk.settings import KioskSettings
 from kiosk.setup.units import UNITS
 from kiosk.supervision.disk import Disk
 from logs_db.database import FILE_NAME, Database
+from logs_db.files import private_folder
 from logs_db.health import standing_warnings
 
 SYSTEMD = Path("/etc/systemd/system")
@@ -31,6 +32,10 @@ def check_disk(data: Path) -> Iterator[Finding]:
             os.fsync(file.fileno())
     except OSError as error:
         raise KioskError(f"{folder}: cannot be written to: {error.strerror}") from error
+    if data.is_dir() and private_folder(data).stat().st_mode & 0o077:
+        mend = "Put it on a file system that keeps permissions, such as ext4, and give it to this user."
+        yield Finding("disk", "warning", f"other users can read {data}", mend)
+        return
     yield Finding("disk", "ok", f"{shutil.disk_usage(folder).free / 10**9:.1f} GB is free for {data}")
 
 
@@ -74,7 +79,9 @@ def check_start(settings: KioskSettings, systemd: Path = SYSTEMD) -> Iterator[Fi
         mend = "Run `kiosk setup`, and then the commands that it prints."
         yield Finding("power-on", "warning", "the kiosk does not start at power-on", mend)
     elif not shutil.which("cage"):
-        yield Finding("power-on", "fault", "cage, which runs the screen, is missing", "Run `script/setup --hall`.")
+        yield Finding(
+            "power-on", "fault", "cage, which runs the screen, is missing", "Run `sudo apt-get install cage xwayland`."
+        )
     elif (systemd / "default.target").resolve().name != "multi-user.target":
         mend = "Run `sudo systemctl set-default multi-user.target`."
         yield Finding("power-on", "warning", "a desktop may start as well", mend)

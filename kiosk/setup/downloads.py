@@ -69,6 +69,7 @@ def pack(files: list[Path], target: Path) -> None:
         for file in files:
             in_hub = file.is_relative_to(_hub())
             archive.write(file, _HUB / file.relative_to(_hub()) if in_hub else file.relative_to(cache()))
+    target.chmod(0o644)  # nothing in it is private, and another user may unpack it
 
 
 def unpack(source: Path) -> None:

@@ -37,6 +37,8 @@ class HallConsole(QWidget):
         self.setObjectName("console")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         dress(self, desk.theme)
+        edge = f"QDialog {{ border: 3px solid {desk.theme.strong.name()}; }}"  # cage draws no frames
+        self.setStyleSheet(self.styleSheet() + edge)
         back = button(english.BACK_TO_KIOSK, self.withdraw)
         back.setMinimumHeight(44)
         bar = across((text(english.CONSOLE_CLOSES.format(IDLE_MS // 60_000), "note"), 1), back)
@@ -52,6 +54,7 @@ class HallConsole(QWidget):
         self._idle.start()
         present(self, fullscreen=True)
         self.activateWindow()
+        self.console.page.setFocus()
 
     def withdraw(self) -> None:
         self._idle.stop()

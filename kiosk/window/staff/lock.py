@@ -31,6 +31,8 @@ class Lock(QObject):
         if event.type() == QEvent.Type.Close and event.spontaneous():
             event.ignore()
             return True
+        if event.type() == QEvent.Type.WindowActivate and self._timer.isActive():
+            self._grab_keyboard(True)
         return False
 
     def _restore(self) -> None:

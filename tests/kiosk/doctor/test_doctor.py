@@ -37,7 +37,8 @@ def voice():
 def doctor(hall):  # noqa: F811
     """With no downloaded models, whatever this machine has."""
     env = hall.env | dict.fromkeys(("XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"), str(hall.folder / "cache"))
-    command = [sys.executable, "-m", "kiosk", "doctor", "--data", hall.folder / "data", "--json"]
+    brief = "import kiosk.cli, kiosk.doctor.rounds as r; r.SENTENCE = 'This is a test.'; kiosk.cli.main()"
+    command = [sys.executable, "-c", brief, "doctor", "--data", hall.folder / "data", "--json"]
     result = subprocess.run(command, env=env, capture_output=True, text=True)
     findings = [json.loads(line) for line in result.stdout.splitlines()]
     assert all(finding["mend"] for finding in findings if finding["status"] in ("warning", "fault"))

@@ -30,6 +30,7 @@ def packed(tmp_path, monkeypatch):
 
 
 def test_packed_models_arrive_in_the_other_machines_caches(packed, tmp_path):
+    assert packed.stat().st_mode & 0o004
     downloads.unpack(packed)
     downloads.unpack(packed)
     assert {name: (cache() / name).read_bytes() for name in FILES} == FILES

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import soundfile
@@ -95,6 +96,13 @@ def test_a_device_is_saved_without_its_card_number_unless_it_has_a_twin(monkeypa
     assert [lasting_name(part, "input") for part in ("array", "hw:4")] == ["Array: USB Audio", names[2]]
 
 
+def test_the_manual_lists_the_packages_that_the_script_installs():
+    root = Path(__file__).parents[3]
+    packages = subprocess.check_output([root / "script/setup", "--hall", "--packages"], text=True).split()
+    listed = (root / "docs/install.md").read_text().partition("sudo apt-get install ")[2].partition("#")[0]
+    assert listed.replace("\\", "").split() == packages
+
+
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")
 def test_systemd_reads_the_units_as_they_are_meant(tmp_path):
     data = tmp_path / "a \"b' %h $HOME \\n;"
@@ -119,7 +127,7 @@ def test_the_meter_finds_the_gain_and_the_test_sound_is_played(hall):  # noqa: F
     faint = scene(*[0.3, say("Can I have a large latte please")] * 30)
     soundfile.write(hall.folder / "faint.wav", 0.03 * faint / abs(faint).max(), 16000)
     hall.spawn("paplay", "--device=hall", "--latency-msec=100", hall.folder / "faint.wav")
-    brief = "import kiosk.cli, kiosk.setup.questions as q; q.METER_SECONDS = 2.5; kiosk.cli.main()"
+    brief = "import kiosk.cli, kiosk.setup.questions as q; q.METER_SECONDS = 2; kiosk.cli.main()"
     answers = ["", hall.site, "", "pulse", "1", "", "", "", "", "no", "", "", ""]
     said = subprocess.run(
         [sys.executable, "-c", brief, "setup", "--data", hall.folder / "data"],

@@ -184,7 +184,7 @@ def desktop(folder, data):
 
 def test_a_full_screen_kiosk_stays_until_staff_stop_it(desktop):
     kiosk = desktop.open("full")
-    time.sleep(1.2)  # for the keyboard's grab
+    time.sleep(1)  # for the keyboard's grab
     desktop.do("key", "alt+F4", "Escape", "ctrl+q", "ctrl+w", "F11", "super+d", "ctrl+alt+Right", "super+F2", "alt+Tab")
     subprocess.run(["wmctrl", "-c", "Town Hall"], env=desktop.env, check=True)
     desktop.do("getactivewindow", "windowminimize", "--sync")
