@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kiosk import paths
-from kiosk.commands.options import DEFAULT_DATA, DataOption, JsonOption, SiteOption, existing
+from kiosk.commands.chosen_site import SiteOption, chosen_site
+from kiosk.commands.options import DEFAULT_DATA, DataOption, JsonOption, existing
 from kiosk.errors import KioskError
 from kiosk.output import results
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def ask(
-    site: SiteOption = paths.DEMO_SITE,
+    site: SiteOption = None,
     data: DataOption = DEFAULT_DATA,
     child: Annotated[bool, typer.Option("--child", help="Answer as to a child.")] = False,
     as_json: JsonOption = False,
@@ -27,7 +28,7 @@ def ask(
     from dialogue.site import load_site
     from dialogue.turn import PlaceOrder, Words
 
-    loaded, models = load_site(site), paths.models_folder(existing(data))
+    loaded, models = load_site(chosen_site(site, data)), paths.models_folder(existing(data))
     if models != paths.SHIPPED_MODELS:  # those have learnt nothing, and the import takes a quarter of a second
         from kiosk.learning.lessons import load_lessons
 

@@ -4,17 +4,17 @@ from typing import Annotated
 
 import typer
 
-from kiosk.commands.options import DEFAULT_DATA, DataOption, SiteOption, existing
-from kiosk.paths import DEMO_SITE
+from kiosk.commands.chosen_site import SiteOption, chosen_site
+from kiosk.commands.options import DEFAULT_DATA, DataOption, existing
 
 FullscreenOption = Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")]
 
 
-def board(site: SiteOption = DEMO_SITE, data: DataOption = DEFAULT_DATA, fullscreen: FullscreenOption = False) -> None:
+def board(site: SiteOption = None, data: DataOption = DEFAULT_DATA, fullscreen: FullscreenOption = False) -> None:
     """Show the staff the orders and calls for help of a kiosk."""
     from dialogue.site import load_site
     from kiosk.board import show_board
     from logs_db.board import Board
     from logs_db.database import Database
 
-    raise typer.Exit(show_board(load_site(site), Board(Database(existing(data))), fullscreen))
+    raise typer.Exit(show_board(load_site(chosen_site(site, data)), Board(Database(existing(data))), fullscreen))

@@ -5,18 +5,17 @@ from typing import Annotated
 
 import typer
 
+from kiosk.commands.chosen_site import SiteOption, chosen_site
 from kiosk.commands.options import (
     DEFAULT_DATA,
     ArrayOption,
     DataOption,
     JsonOption,
     MicrophoneOption,
-    SiteOption,
     SpeakerOption,
 )
 from kiosk.errors import KioskError
 from kiosk.output import results
-from kiosk.paths import DEMO_SITE
 
 USUAL_SPOTS = ("0.5,0", "1,0", "2,0", "1,45", "1,-45")
 NOTABLE_TURN = 10  # degrees; a loudspeaker placed by eye is off by less
@@ -39,7 +38,7 @@ SweepOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Only wri
 def calibrate(
     at: AtOption = None,
     array: ArrayOption = None,
-    site: SiteOption = DEMO_SITE,
+    site: SiteOption = None,
     data: DataOption = DEFAULT_DATA,
     microphone: MicrophoneOption = None,
     speaker: SpeakerOption = None,
@@ -59,7 +58,7 @@ def calibrate(
 
     if save_sweep:
         return write_sweep(save_sweep)
-    loaded = load_site(site)
+    loaded = load_site(chosen_site(site, data))
     microphones = resolve(array, loaded)
     if (layout := microphones.layout) is None or len(layout.mics) < 2:
         raise KioskError("calibration takes two or more microphones: name their array with --array")

@@ -5,15 +5,15 @@ from typing import Annotated
 import typer
 
 from kiosk.commands import options
+from kiosk.commands.chosen_site import SiteOption, chosen_site
 from kiosk.commands.retrain import background_job, report
-from kiosk.paths import DEMO_SITE
 
 _HELP = 'The beginning of a name from `kiosk models`, or "shipped".'
 
 
 def evaluate(
     version: Annotated[str | None, typer.Argument(show_default="the one in use", help=_HELP)] = None,
-    site: options.SiteOption = DEMO_SITE,
+    site: SiteOption = None,
     data: options.DataOption = options.DEFAULT_DATA,
     central: options.CentralOption = False,
     recognizer: options.RecognizerOption = options.Recognizer.AUTO,
@@ -21,7 +21,7 @@ def evaluate(
     as_json: options.JsonOption = False,
 ) -> None:
     """Score a version of the models on the labelled log."""
-    job = background_job(site, data, central, recognizer, rejector)
+    job = background_job(chosen_site(site, data), data, central, recognizer, rejector)
 
     from kiosk.learning.retraining import evaluate_version
 

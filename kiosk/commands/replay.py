@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kiosk.commands.chosen_site import SiteOption, chosen_site
 from kiosk.commands.options import (
     DEFAULT_DATA,
     ArrayOption,
@@ -15,17 +16,15 @@ from kiosk.commands.options import (
     PipelineOption,
     Recognizer,
     RecognizerOption,
-    SiteOption,
 )
 from kiosk.output import describe, results
-from kiosk.paths import DEMO_SITE
 
 DumpOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Save each file's tracks, features and masks.")]
 
 
 def replay(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Recordings; each is a new visit.")],
-    site: SiteOption = DEMO_SITE,
+    site: SiteOption = None,
     data: DataOption = DEFAULT_DATA,
     array: ArrayOption = None,
     pipeline: PipelineOption = None,
@@ -38,7 +37,7 @@ def replay(
     from dialogue.site import load_site
     from kiosk.microphones import resolve
 
-    loaded = load_site(site)
+    loaded = load_site(chosen_site(site, data))
     microphones = resolve(array, loaded, pipeline)
     for file in files:
         microphones.check_recording(file)

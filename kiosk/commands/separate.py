@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from kiosk.commands.options import DEFAULT_DATA, ArrayOption, DataOption, JsonOption, PipelineOption, SiteOption
+from kiosk.commands.chosen_site import SiteOption, chosen_site
+from kiosk.commands.options import DEFAULT_DATA, ArrayOption, DataOption, JsonOption, PipelineOption
 from kiosk.errors import KioskError
 from kiosk.output import results
-from kiosk.paths import DEMO_SITE
 
 OutOption = Annotated[
     Path | None,
@@ -21,7 +21,7 @@ def separate(
     out: OutOption = None,
     array: ArrayOption = None,
     pipeline: PipelineOption = None,
-    site: SiteOption = DEMO_SITE,
+    site: SiteOption = None,
     data: DataOption = DEFAULT_DATA,
     as_json: JsonOption = False,
 ) -> None:
@@ -29,7 +29,7 @@ def separate(
     from dialogue.site import load_site
     from kiosk.microphones import resolve
 
-    microphones = resolve(array, load_site(site), pipeline)
+    microphones = resolve(array, load_site(chosen_site(site, data)), pipeline)
     if microphones.layout is None or len(microphones.layout.mics) < 2:
         raise KioskError("separating talkers takes two or more microphones: name their array with --array")
     microphones.check_recording(str(file))
