@@ -54,12 +54,14 @@ def calibrate(
     from audition.array.pictures import draw_calibration
     from dialogue.site import load_site
     from kiosk.microphones import resolve
+    from kiosk.settings import load_settings
     from kiosk.sweeps import clean_speech, measure, read_spots, write_sweep
 
     if save_sweep:
         return write_sweep(save_sweep)
-    loaded = load_site(chosen_site(site, data))
-    microphones = resolve(array, loaded)
+    loaded, saved = load_site(chosen_site(site, data)), load_settings(data)
+    microphones = resolve(array or saved.array, loaded)
+    microphone, speaker = microphone or saved.microphone, speaker or saved.speaker
     if (layout := microphones.layout) is None or len(layout.mics) < 2:
         raise KioskError("calibration takes two or more microphones: name their array with --array")
     spots, angle = read_spots(at or USUAL_SPOTS), microphones.settings.mounting_angle
