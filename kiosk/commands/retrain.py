@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kiosk.commands.chosen_site import SiteOption, chosen_site
 from kiosk.commands.options import (
     DEFAULT_DATA,
     CentralOption,
@@ -17,19 +18,17 @@ from kiosk.commands.options import (
     JsonOption,
     Recognizer,
     RecognizerOption,
-    SiteOption,
     existing,
     open_log,
 )
 from kiosk.output import one_line, results
-from kiosk.paths import DEMO_SITE
 
 if TYPE_CHECKING:
     from kiosk.learning.retraining import Job
 
 
 def retrain(
-    site: SiteOption = DEMO_SITE,
+    site: SiteOption = None,
     data: DataOption = DEFAULT_DATA,
     central: CentralOption = False,
     recognizer: RecognizerOption = Recognizer.AUTO,
@@ -37,7 +36,7 @@ def retrain(
     as_json: JsonOption = False,
 ) -> None:
     """Retrain from the labelled log, and switch to the result if it is better."""
-    job = background_job(site, data, central, recognizer, rejector)
+    job = background_job(chosen_site(site, data), data, central, recognizer, rejector)
 
     from kiosk.learning.retraining import retrain_models
 

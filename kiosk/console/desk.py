@@ -2,6 +2,7 @@
 
 import getpass
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -11,6 +12,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from dialogue.errors import SiteError
 from dialogue.settings import Settings, load_settings
 from dialogue.site import Site, load_site
+from kiosk import settings as kiosk_settings
 from kiosk.console.jobs import Lane
 from kiosk.console.sound import Loudspeaker
 from kiosk.errors import KioskError
@@ -45,6 +47,8 @@ class Desk(QObject):
             self.settings = load_settings(site_folder / "site.toml")
         except SiteError:  # labelling needs no site; the other pages say what is wrong
             self.settings = Settings(name=site_folder.resolve().name or "Kiosk")
+        with suppress(KioskError):  # damaged settings are no reason not to label
+            loudspeaker.name = kiosk_settings.load_settings(self.data).speaker
         self.theme = Theme(self.settings.colours)
         self._kept = QSettings(str(database.folder / "console.ini"), QSettings.Format.IniFormat)
         self.author = str(self._kept.value("author") or getpass.getuser())

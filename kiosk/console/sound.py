@@ -28,13 +28,17 @@ _GLIMPSE, _GAP = 2 * RATE, RATE // 4  # of each sound in a group
 
 
 class Loudspeaker:
-    """The system's default output. A new sound ends the one before it."""
+    """The kiosk's own, or else the system's default output. A new sound ends the one before it."""
 
     def __init__(self) -> None:
+        self.name: str | None = None
         self._used = False
 
     def play(self, signal: Signal, rate: int) -> None:
-        device = find_device(None, "output")
+        try:
+            device = find_device(self.name, "output")
+        except KioskError:
+            device = find_device(None, "output")
         import sounddevice
 
         self._used = True

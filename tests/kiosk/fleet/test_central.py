@@ -106,6 +106,9 @@ def test_the_console_plays_and_labels_and_names_the_kiosks_in_trouble(fleet, tro
         assert [one.label.category for one in read_labelled(hall.log)] == ["child"]
         states = clerk.open("Health").kiosks
         assert [states.topLevelItem(row).text(1) for row in range(2)] == ["Gone quiet", "Running"]
+        page = clerk.open("Retrain")
+        clerk.click(page.user)
+        assert page.versions.topLevelItem(0).text(2) == "approved"
     finally:
         clerk.window.release()
         clerk.window.hide()

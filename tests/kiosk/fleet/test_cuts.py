@@ -67,7 +67,7 @@ def test_three_kiosks_agree_though_the_line_is_cut_at_random(fleet, monkeypatch)
     for module in (bookmark, down, parcel):
         monkeypatch.setattr(module, "BATCH", 25)
     cuts, day, closed = random.Random(SEED), Day(fleet), Event()
-    kiosks = [fleet.kiosk(name, lambda: (int(2 ** cuts.uniform(11, 19)), False)) for name in ("hall", "cafe", "pool")]
+    kiosks = [fleet.kiosk(name, lambda: (int(2 ** cuts.uniform(12, 19.5)), False)) for name in ("hall", "cafe", "pool")]
 
     def keep_syncing(kiosk):
         while True:
