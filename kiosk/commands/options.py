@@ -33,7 +33,6 @@ class PipelineName(StrEnum):
 
 DEFAULT_DATA = default_data()
 
-SiteOption = Annotated[Path, typer.Option("--site", metavar="DIR", show_default="the demo", help="The site's folder.")]
 DataOption = Annotated[Path, typer.Option("--data", metavar="DIR", help="Where the log and retrained models are kept.")]
 CentralOption = Annotated[
     bool, typer.Option("--central", help="Work on the fleet's central database instead of this machine's log.")
