@@ -2,13 +2,13 @@
 
 from collections import Counter
 
+from kiosk.commands.chosen_site import SiteOption
 from kiosk.commands.options import DEFAULT_DATA, DataOption, JsonOption, existing
-from kiosk.commands.setup import ChosenSiteOption
 from kiosk.errors import KioskError
 from kiosk.output import results
 
 
-def doctor(site: ChosenSiteOption = None, data: DataOption = DEFAULT_DATA, as_json: JsonOption = False) -> None:
+def doctor(site: SiteOption = None, data: DataOption = DEFAULT_DATA, as_json: JsonOption = False) -> None:
     """Check devices, levels, echo, voice, models, disk and content, and say how to mend what is wrong."""
     from kiosk.doctor.rounds import Rounds
     from kiosk.setup.downloads import stay_offline

@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
+from kiosk.commands.chosen_site import SiteOption, chosen_site
 from kiosk.commands.options import DEFAULT_DATA, DataOption
-from kiosk.commands.setup import ChosenSiteOption
 from kiosk.errors import KioskError
-from kiosk.paths import DEMO_SITE
 
 ToOption = Annotated[Path | None, typer.Option("--to", metavar="FILE", help="Also pack them into this file.")]
 FromOption = Annotated[
@@ -17,16 +16,15 @@ FromOption = Annotated[
 
 
 def fetch(
-    site: ChosenSiteOption = None, data: DataOption = DEFAULT_DATA, target: ToOption = None, source: FromOption = None
+    site: SiteOption = None, data: DataOption = DEFAULT_DATA, target: ToOption = None, source: FromOption = None
 ) -> None:
     """Download the models that a site needs, or carry them to a kiosk that has no network."""
     from dialogue.site import load_site
-    from kiosk.settings import load_settings
     from kiosk.setup import downloads
 
     if target and target.exists():
         raise KioskError(f"{target}: exists already; name a new file")
-    loaded = load_site(site or load_settings(data).site or DEMO_SITE)
+    loaded = load_site(chosen_site(site, data))
     if source:
         downloads.stay_offline()
         downloads.unpack(source)

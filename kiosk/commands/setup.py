@@ -7,10 +7,6 @@ import typer
 
 from kiosk.commands.options import DEFAULT_DATA, ArrayOption, DataOption, MicrophoneOption, SpeakerOption
 
-ChosenSiteOption = Annotated[
-    Path | None, typer.Option("--site", metavar="DIR", show_default="the saved one", help="The site's folder.")
-]
-
 
 def setup(
     data: DataOption = DEFAULT_DATA,

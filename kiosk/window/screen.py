@@ -129,7 +129,7 @@ class Screen(QWidget):
         """The welcome and one suggestion take turns in the bubble."""
         site, settings = self.site, self.site.settings
         said = settings.welcome or english.welcome(settings.agent_name, bool(site.answers), bool(site.menu.items))
-        if turn % 2 and site.suggestions:
+        if turn % 2 and site.suggestions and self.talk.isEnabled():  # nobody is asked to talk to a deaf kiosk
             said = english.TRY_SAYING.format(site.suggestions[turn // 2 % len(site.suggestions)])
         self.stage.bubble.say(said)
         self._show(self._browser.suggestions(turn), "home")

@@ -10,14 +10,13 @@ from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from kiosk.commands.chosen_site import chosen_site
 from kiosk.console.desk import Desk
 from kiosk.console.sound import Loudspeaker
 from kiosk.console.widgets import Page, across, button, down, dress, text
 from kiosk.console.window import ConsoleWindow
 from kiosk.errors import KioskError
 from kiosk.output import warn
-from kiosk.paths import DEMO_SITE
-from kiosk.settings import load_settings
 from kiosk.window import english
 from kiosk.window.application import application, present
 from kiosk.window.staff.console_link import HIDDEN, SHOW
@@ -83,12 +82,11 @@ class HallConsole(QWidget):
 
 
 def main(data: Path, site: Path | None = None) -> None:
-    site = site or load_settings(data).site or DEMO_SITE
     running = application()
     running.setStyle("Fusion")
     running.setQuitOnLastWindowClosed(False)
     running.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)  # we could neither watch nor close those
-    window = HallConsole(Desk(Database(data), site, Loudspeaker()))
+    window = HallConsole(Desk(Database(data), chosen_site(site, data), Loudspeaker()))
 
     def obey() -> None:
         if not (said := os.read(0, 4096)):  # the kiosk has ended

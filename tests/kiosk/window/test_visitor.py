@@ -226,6 +226,8 @@ def test_hold_to_talk_and_a_missing_microphone(window, engine):
     tap(window, "Hold to talk")
     assert engine.holds == [True, False]
     assert {"No microphone was found.", engine.site.settings.recording_notice} <= set(words(window))
+    wait(window, ABANDONED + 1)
+    assert "Try saying" not in said(window)
     engine.tell(Notice("microphone", None))
     assert "No microphone was found." not in words(window)
 
