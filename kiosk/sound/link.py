@@ -20,7 +20,7 @@ FIRST_OPENING = 20
 OPENING = 10
 LOOKING = 3  # between looks for a device
 ZEROS = 4  # a working microphone always hisses
-LULL = 2  # since anything was played
+LULL = 3  # since anything was played
 REPLAYING = 3  # for how long speech waits for a loudspeaker
 LONGEST_PATIENCE = 300
 
