@@ -1,6 +1,5 @@
 """Starts the parts of a live kiosk, waits for its end, and takes them down again."""
 
-import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from typing import NoReturn
 
 import numpy as np
 
+from audition.errors import AuditionError
 from audition.hearing import Choices
 from audition.recordings import read_blocks
 from audition.units import HOP, Channels
@@ -32,7 +32,8 @@ from kiosk.sound.messages import Devices, Ready
 from kiosk.sound.process import FRAMES_A_BLOCK
 from kiosk.supervision.keeper import open_log
 from kiosk.supervision.lock import sole_kiosk
-from kiosk.supervision.supervisor import Supervisor
+from kiosk.supervision.supervisor import Supervisor, tell_of_failed_start
+from kiosk.supervision.watchdog import under_systemd
 from kiosk.voice.voice import Voice
 from logs_db.board import Board
 from logs_db.records import Input
@@ -59,6 +60,15 @@ def run_kiosk(setup: Setup) -> int:
     signal.signal(signal.SIGTERM, _leave_at_once)
     settings = load_settings(setup.data)
     folder = setup.site or settings.site or DEMO_SITE
+    try:
+        return _run(setup, settings, folder)
+    except Exception as error:
+        if under_systemd():  # nobody is reading
+            tell_of_failed_start(setup.data, settings, error)
+        raise
+
+
+def _run(setup: Setup, settings: KioskSettings, folder: Path) -> int:
     with ExitStack() as stack:
         kiosk, supervisor, ready = _assemble(setup, settings, folder, stack)
         for number in (signal.SIGTERM, signal.SIGINT):
@@ -73,7 +83,7 @@ def run_kiosk(setup: Setup) -> int:
             kiosk.stop_when_done()
         else:
             # With no microphone and none to wait for, the end of what is typed is the end of the kiosk.
-            expected = settings.microphone or settings.array or setup.array or "NOTIFY_SOCKET" in os.environ
+            expected = settings.microphone or settings.array or setup.array or under_systemd()
             only_input = bool(ready.microphone_problem and not expected)
             Thread(target=_read_typing, args=(kiosk, only_input), name="typing", daemon=True).start()
         kiosk.wait()
@@ -118,7 +128,7 @@ def _assemble(
     build = content_builder(setup.data, setup.hearing, microphones, partial(faults.set, "models"))
     content = build(site)
     warm_up(content, microphones.stream("live", None, setup.data, lambda _: None))
-    recording = _in_blocks(setup.recording) if setup.recording else None
+    recording = _in_blocks(setup.recording, stack) if setup.recording else None
     parts = Parts(
         supervisor, sound, voice, announcer, partial(_say_input, setup), partial(_say_state, setup), recording
     )
@@ -144,14 +154,21 @@ def _show_window(kiosk: LiveKiosk, supervisor: Supervisor, setup: Setup, site: P
     return show_window(kiosk, setup.fullscreen, setup.data, site)
 
 
-def _in_blocks(file: str) -> Iterator[Channels]:
-    """Of the size that the sound process would deliver."""
+def _in_blocks(file: str, stack: ExitStack) -> Iterator[Channels]:
+    """Of the size that the sound process would deliver. A file that breaks off is complained of at the end."""
     size = FRAMES_A_BLOCK * HOP
     rest = None
-    for block in read_blocks(Path(file)):
-        joined = block if rest is None else np.concatenate([rest, block])
-        *whole, rest = np.split(joined, range(size, len(joined) + 1, size))
-        yield from whole
+    try:
+        for block in read_blocks(Path(file)):
+            joined = block if rest is None else np.concatenate([rest, block])
+            *whole, rest = np.split(joined, range(size, len(joined) + 1, size))
+            yield from whole
+    except AuditionError as error:
+        stack.callback(_raise, error)
+
+
+def _raise(error: Exception) -> NoReturn:
+    raise error
 
 
 def _read_typing(kiosk: LiveKiosk, only_input: bool) -> None:
@@ -182,7 +199,7 @@ def _say_state(setup: Setup, sleep: Sleep, hears: bool) -> None:
 def _say_input(setup: Setup, entry: Input) -> None:
     """Visitors' words stay out of files and of systemd's journal, which `kiosk forget` cannot reach."""
     own_words = setup.recording or not (setup.window or entry.source == "voice")
-    if sys.stdout.isatty() or (own_words and "NOTIFY_SOCKET" not in os.environ):
+    if sys.stdout.isatty() or (own_words and not under_systemd()):
         _say(describe(entry))
     else:
         _say(describe(replace(entry, text=None, reply=entry.reply and "(replied)")))

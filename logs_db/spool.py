@@ -17,6 +17,7 @@ from logs_db.records import Input
 from logs_db.schema import inputs
 
 FOLDER_NAME = "pending"
+_RECENT_DAYS = 3
 
 
 class Spool:
@@ -64,7 +65,7 @@ class Spool:
                 self.unmark(path.name)
 
     def remove_audio(self, input_id: str) -> None:
-        for day in sorted(self._database.folder.glob("audio/*")):
+        for day in sorted(self._database.folder.glob("audio/*"), key=lambda day: day.stat().st_mtime)[-_RECENT_DAYS:]:
             for file in day.glob(f"{input_id}.*"):
                 file.unlink(missing_ok=True)
 
@@ -72,7 +73,7 @@ class Spool:
         try:
             fields, captures = json.loads(path.read_bytes())
             entry = Input(**fields | {"logged_at": datetime.fromisoformat(fields["logged_at"])})
-        except (FileNotFoundError, ValueError):  # only marked, or cut short
+        except (FileNotFoundError, ValueError, TypeError):  # only marked, or cut short
             return None
         commit = Commit(entry, tuple(Capture(*capture) for capture in captures))
         whole = all((self._database.folder / file).exists() for file in commit.files)

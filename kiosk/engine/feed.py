@@ -15,7 +15,7 @@ from kiosk.sound.messages import Block
 from kiosk.supervision.supervisor import Supervisor
 
 BLOCKS_A_LEVEL = 2
-BLOCKS_AN_IDLE_LEVEL = 5
+BLOCKS_AN_IDLE_LEVEL = 10
 RETRY_SECONDS = 1  # after hearing has failed
 MISSED = "Sorry, I missed some of that. Please say it again, one at a time."
 

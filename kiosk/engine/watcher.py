@@ -13,20 +13,23 @@ from kiosk.supervision.chores import explain
 from logs_db.board import Board
 from logs_db.errors import LogError
 
-POLL_SECONDS = 0.3
+POLL_SECONDS = 0.5
 # Pages are read with the tables. Pictures are read as they are shown, and the data folder may lie in the site's.
 WATCHED = (".toml", ".csv", ".xlsx", ".md")
 
 
-def fingerprint(folder: Path) -> dict[str, tuple[int, int]]:
+def fingerprint(folder: Path | str) -> dict[str, tuple[int, int]]:
     files = {}
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".") and name != "audio"]
-        for name in names:
-            if name.lower().endswith(WATCHED) and not name.startswith((".", "~")):
-                with suppress(OSError):  # an editor may be replacing it this moment
-                    status = Path(parent, name).stat()
-                    files[f"{parent}/{name}"] = status.st_mtime_ns, status.st_size
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(OSError):  # an editor may be replacing it this moment
+                if entry.name.startswith((".", "~")):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    files |= {} if entry.name == "audio" else fingerprint(entry.path)
+                elif entry.name.lower().endswith(WATCHED):
+                    status = entry.stat()
+                    files[entry.path] = status.st_mtime_ns, status.st_size
     return files
 
 

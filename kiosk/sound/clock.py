@@ -14,6 +14,7 @@ class FrameResampler:
     """One frame in, one frame out, 3 ms late. soxr's stream holds sound back by up to 40 ms, which a visitor waits."""
 
     _REACH = 0.003  # seconds on either side of a Kaiser-windowed sinc
+    _BANDS = 4
 
     def __init__(self, rate: int, channels: int) -> None:
         history = round(2 * self._REACH * rate)
@@ -21,7 +22,9 @@ class FrameResampler:
         lag = np.arange(HOP)[:, None] / RATE - self._REACH - np.arange(-history, rate // FRAME_RATE) / rate
         window = np.i0(8 * np.sqrt(np.maximum(1 - (lag / self._REACH) ** 2, 0))) * (abs(lag) <= self._REACH)
         kernel = np.sinc(2 * cutoff * lag) * window
-        self._kernel = (kernel / kernel.sum(axis=1, keepdims=True)).astype(np.float32)
+        kernel = (kernel / kernel.sum(axis=1, keepdims=True)).astype(np.float32)
+        # Most of it is zeros, and fetching it from memory is the cost, so each band of rows keeps only its own columns.
+        self._bands = [(_columns(band), band[:, _columns(band)].copy()) for band in np.split(kernel, self._BANDS)]
         self._history: Channels = np.zeros((history, channels), np.float32)
         self._needed = rate != RATE
 
@@ -30,8 +33,12 @@ class FrameResampler:
             return frame
         joined = np.concatenate([self._history, frame])
         self._history = joined[len(frame) :]
-        resampled: Channels = self._kernel @ joined
-        return resampled
+        return np.concatenate([band @ joined[columns] for columns, band in self._bands])
+
+
+def _columns(band: Channels) -> slice:
+    used = np.flatnonzero(band.any(axis=0))
+    return slice(used[0], used[-1] + 1)
 
 
 class Pairing:

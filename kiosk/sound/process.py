@@ -66,7 +66,7 @@ class _Sound:
     def __init__(self, devices: Devices) -> None:
         rescan()
         self._problems: dict[str, str] = {}
-        self._gain, self._volume = devices.gain, devices.volume
+        self._channels, self._gain, self._volume = devices.channels, devices.gain, devices.volume
         self._input = self._open("input", devices.microphone, devices.channels) if devices.channels else None
         self._output = self._open("output", devices.speaker, 1) if devices.plays else None
         self.player = Player(round(self._output.samplerate) if self._output else RATE)
@@ -122,7 +122,7 @@ class _Sound:
     def next_blocks(self) -> list[Block]:
         self._unplayed += 1
         if self._resampler:
-            frames = np.split(self._arrivals.get(), FRAMES_A_BLOCK)
+            frames = self._arrivals.get().reshape(FRAMES_A_BLOCK, -1, self._channels)
             self._pairing.captured([self._resampler.resample(frame) for frame in frames])
         else:
             self._due += FRAMES_A_BLOCK / FRAME_RATE

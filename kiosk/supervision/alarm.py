@@ -10,15 +10,15 @@ RETRY_SECONDS = 30
 
 
 class Alarm:
-    def __init__(self, url: str, kiosk_name: str, faults: Faults) -> None:
-        self._url, self._name, self._faults = url, kiosk_name, faults
+    def __init__(self, url: str, kiosk_name: str, faults: Faults, grace: float) -> None:
+        self._url, self._name, self._faults, self._grace = url, kiosk_name, faults, grace
         self._not_before = 0.0
 
     def tell(self) -> None:
         if time.monotonic() < self._not_before:
             return
         problem = None
-        for fault in self._faults.untold():
+        for fault in self._faults.untold(self._grace):
             if fault.topic == "webhook":
                 continue
             state = "ended" if fault.ended_at else "began"

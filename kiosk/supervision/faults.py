@@ -10,7 +10,6 @@ from logs_db.records import now
 
 MOST_UNSAVED = 1000
 SAME_EVENT = 60  # seconds within which passing events of one topic share a row
-GRACE = 30  # seconds: nobody wants to be called out for a fault that mends itself
 
 
 class Faults:
@@ -73,10 +72,10 @@ class Faults:
         with self._lock:
             self._unsaved = {key: fault for key, fault in self._unsaved.items() if fault not in changed}
 
-    def untold(self) -> list[Fault]:
-        """What the webhook should hear of now, ends first."""
+    def untold(self, grace: float) -> list[Fault]:
+        """What the webhook should hear of now: ends, then faults that have stood for this many seconds."""
         with self._lock:
-            ripe = [f for topic, f in self._standing.items() if time.monotonic() - self._since[topic] >= GRACE]
+            ripe = [f for topic, f in self._standing.items() if time.monotonic() - self._since[topic] >= grace]
             return [*self._ended.values(), *(fault for fault in ripe if fault.told == "nothing")]
 
     def told(self, fault: Fault) -> None:

@@ -2,17 +2,22 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
+from pathlib import Path
 
+import sqlalchemy as sa
+
+from kiosk.errors import KioskError
 from kiosk.events import Event, Notice, Sleep
 from kiosk.output import warn
 from kiosk.settings import KioskSettings
 from kiosk.supervision.alarm import Alarm
-from kiosk.supervision.chores import Chores
+from kiosk.supervision.chores import Chores, explain
 from kiosk.supervision.clock import ClockWatch
 from kiosk.supervision.faults import Faults
-from kiosk.supervision.keeper import Keeper
+from kiosk.supervision.keeper import Keeper, open_log
+from kiosk.supervision.lock import sole_kiosk
 from kiosk.supervision.silence import odd_silence
 from kiosk.supervision.upkeep import start_upkeep
 from kiosk.supervision.watchdog import Watchdog, notify
@@ -23,6 +28,7 @@ from logs_db.orders import undelivered
 from logs_db.records import now
 from logs_db.salvage import set_aside_logs
 
+GRACE = 30  # seconds: nobody wants to be called out for a fault that mends itself
 SILENCE_SECONDS = 600  # between looks
 NO_ORDERS = "I cannot take orders just now. Please order at the counter."
 _CONFIRMING = timedelta(minutes=2)  # awake, after which every inherited fault has been looked at again
@@ -47,6 +53,7 @@ class Supervisor:
             self.faults.note("restart", f"The kiosk ended without being stopped, after {last[0].astimezone():%c}.")
 
     def start(self) -> None:
+        self.faults.set("start", None)
         every = self.chores.every
         every(1, "feeding the watchdog", self._watch)
         every(1, "keeping the log", self._keep_log)
@@ -54,7 +61,7 @@ class Supervisor:
         every(3, "checking the disk and the till", self._look_round)
         every(SILENCE_SECONDS, "checking for silence", self._check_silence, first=1)
         if url := self._settings.alert_webhook:
-            every(1, "alerting", Alarm(url, self._settings.name, self.faults).tell)
+            every(1, "alerting", Alarm(url, self._settings.name, self.faults, GRACE).tell)
         start_upkeep(self.chores, self._database, lambda: not self._clock.problem())
         notify("READY=1")
 
@@ -85,8 +92,7 @@ class Supervisor:
 
     def _save(self, changed: list[Fault]) -> None:
         with self.keeper.writing(urgent=True) as connection:
-            for fault in changed:
-                save_fault(connection, fault)
+            _save_all(connection, changed)
 
     def _beat(self, state: State) -> None:
         with self.keeper.writing() as connection:
@@ -115,3 +121,19 @@ class Supervisor:
     def _awake_from(self) -> datetime | None:
         since = self._awake_since
         return None if since is None else now() - timedelta(seconds=time.monotonic() - since)
+
+
+def tell_of_failed_start(data: Path, settings: KioskSettings, error: Exception) -> None:
+    """Once, however often systemd tries again. A second kiosk on the folder tells nobody: the first is at work."""
+    with suppress(KioskError, LogError), sole_kiosk(data), closing(open_log(data)) as database:
+        faults = Faults(database.kiosk_id, unfinished_faults(database), lambda _: None)
+        faults.set("start", f"The kiosk cannot start: {explain(error)}")
+        if settings.alert_webhook:
+            Alarm(settings.alert_webhook, settings.name, faults, grace=0).tell()
+        with database.writing() as connection:
+            faults.save(lambda changed: _save_all(connection, changed))
+
+
+def _save_all(connection: sa.Connection, changed: list[Fault]) -> None:
+    for fault in changed:
+        save_fault(connection, fault)

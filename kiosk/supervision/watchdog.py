@@ -5,6 +5,10 @@ import socket
 from contextlib import suppress
 
 
+def under_systemd() -> bool:
+    return "NOTIFY_SOCKET" in os.environ
+
+
 def notify(message: str) -> None:
     """Does nothing unless systemd has asked for it."""
     if address := os.environ.get("NOTIFY_SOCKET"):

@@ -12,12 +12,12 @@ from audition.units import RATE
 from kiosk import cli
 from kiosk.engine import backlog, core, live
 from kiosk.events import Levels, Notice, Replied, Sleep
-from kiosk.supervision import alarm, disk, faults, sleep, supervisor
+from kiosk.supervision import alarm, disk, sleep, supervisor
 from logs_db.board import Board
 from logs_db.health import recent_faults, standing_warnings
 from logs_db.inputs import read_inputs
 
-faults.GRACE, alarm.RETRY_SECONDS, sleep.ROUSED_SECONDS, supervisor.SILENCE_SECONDS = 0, 0.2, 2, 1
+supervisor.GRACE, alarm.RETRY_SECONDS, sleep.ROUSED_SECONDS, supervisor.SILENCE_SECONDS = 0, 0.2, 2, 1
 heard = 0  # blocks that held sound
 
 

@@ -25,26 +25,24 @@ from tests.logged import log
 @given(st.lists(st.sampled_from(["broken", "worse", None, "tell", "restart"]), max_size=30))
 def test_the_webhook_hears_of_each_beginning_once_and_then_of_its_end(steps):
     faults, saved, told = Faults("k", [], lambda _: None), {}, []
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("kiosk.supervision.faults.GRACE", 0)
-        for step in (*steps, None, "tell"):
-            if step == "tell":
-                for fault in faults.untold():
-                    told.append((fault.id, bool(fault.ended_at)))
-                    faults.told(fault)
-            elif step == "restart":
-                faults.save(lambda changed: saved.update({fault.id: fault for fault in changed}))
-                unfinished = [fault for fault in saved.values() if not fault.ended_at or fault.told == "began"]
-                faults = Faults("k", unfinished, lambda _: None)
-            else:
-                faults.set("microphone", step)
+    for step in (*steps, None, "tell"):
+        if step == "tell":
+            for fault in faults.untold(0):
+                told.append((fault.id, bool(fault.ended_at)))
+                faults.told(fault)
+        elif step == "restart":
+            faults.save(lambda changed: saved.update({fault.id: fault for fault in changed}))
+            unfinished = [fault for fault in saved.values() if not fault.ended_at or fault.told == "began"]
+            faults = Faults("k", unfinished, lambda _: None)
+        else:
+            faults.set("microphone", step)
     assert told == [(key, ended) for key in dict(told) for ended in (False, True)]
 
 
 def test_a_brief_fault_is_logged_but_calls_nobody_out():
     faults, saved = Faults("k", [], lambda _: None), []
     faults.set("microphone", "gone")
-    assert faults.untold() == []
+    assert faults.untold(30) == []
     faults.set("microphone", None)
     for _ in range(500):
         faults.note("error", "oops")

@@ -155,3 +155,12 @@ def test_the_clock_jumps_past_closing_time_and_into_an_oddly_silent_day(hall):
     hall.probe("pause", False)
     hall.hears()
     assert not hall.told("microphone")
+
+
+def test_a_kiosk_that_cannot_start_unattended_says_so_once(hall, kiosk, monkeypatch):
+    monkeypatch.setenv("NOTIFY_SOCKET", f"{hall.env['XDG_RUNTIME_DIR']}/notify")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    (hall.site / "menu.csv").write_text("group,name,price\nitem,latte,cheap\n")
+    for _ in range(2):
+        assert kiosk("run", "--data", hall.data, "--no-window").returncode == 1
+    assert ["menu.csv" in body["message"] for body in hall.web.received] == [True]
