@@ -1,5 +1,6 @@
 """Starts the parts of a live kiosk, waits for its end, and takes them down again."""
 
+import gc
 import signal
 import sys
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from audition.recordings import read_blocks
 from audition.units import HOP, Channels
 from dialogue.site import load_site
 from kiosk.engine.announcer import Announcer
-from kiosk.engine.content import content_builder, warm_up
+from kiosk.engine.content import Content, content_builder, warm_up
 from kiosk.engine.live import LiveKiosk, Parts
 from kiosk.engine.watcher import SiteWatcher
 from kiosk.errors import KioskError
@@ -71,6 +72,8 @@ def run_kiosk(setup: Setup) -> int:
 def _run(setup: Setup, settings: KioskSettings, folder: Path) -> int:
     with ExitStack() as stack:
         kiosk, supervisor, ready = _assemble(setup, settings, folder, stack)
+        gc.freeze()  # or a full collection would walk all that has been loaded, in the middle of some reply
+        gc.enable()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: kiosk.stop())
         kiosk.start(ready)
@@ -126,6 +129,11 @@ def _assemble(
         return microphones.stream("live", setup.recording, setup.data, microphones_changed)
 
     build = content_builder(setup.data, setup.hearing, microphones, partial(faults.set, "models"))
+
+    def rebuild() -> Content:
+        gc.unfreeze()  # the content that was loaded first is about to become garbage
+        return build(load_site(folder))
+
     content = build(site)
     warm_up(content, microphones.stream("live", None, setup.data, lambda _: None))
     recording = _in_blocks(setup.recording, stack) if setup.recording else None
@@ -133,7 +141,7 @@ def _assemble(
         supervisor, sound, voice, announcer, partial(_say_input, setup), partial(_say_state, setup), recording
     )
     kiosk = LiveKiosk(content, new_stream, parts)
-    watcher.start(lambda: build(load_site(folder)), kiosk.use, Board(database))
+    watcher.start(rebuild, kiosk.use, Board(database))
     return kiosk, supervisor, sound.wait_until_ready()
 
 

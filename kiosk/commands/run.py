@@ -1,5 +1,6 @@
 """`kiosk run`"""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -42,6 +43,7 @@ def run(
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")] = False,
 ) -> None:
     """Start the kiosk."""
+    gc.disable()  # an eighth of the start-up, for no garbage; `run_kiosk` turns it on again
     from audition.hearing import Choices
     from kiosk.running import Setup, run_kiosk
 
