@@ -156,8 +156,10 @@ def _show_window(kiosk: LiveKiosk, supervisor: Supervisor, setup: Setup, site: P
 
     from kiosk.window import show_window
 
+    pulse = partial(supervisor.watchdog.pulse, "window")
+    pulse()
     alive = QTimer(interval=1000)  # a frozen window starves the watchdog too
-    alive.timeout.connect(lambda: supervisor.watchdog.pulse("window"))
+    alive.timeout.connect(pulse)
     alive.start()
     return show_window(kiosk, setup.fullscreen, setup.data, site)
 
