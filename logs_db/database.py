@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -60,11 +61,10 @@ class Database:
 
     @contextmanager
     def writing_within(self, seconds: float) -> Iterator[sa.Connection]:
-        """Waits only this long for another writer."""
+        """Waits only this long for another writer, be it one of ours or another program's."""
+        deadline = time.monotonic() + seconds
         with self._explained(), self._lock.acquire(seconds, poll_interval=0.01), self._engine.begin() as connection:
-            if connection.info.get("wait", LOCK_WAIT) != seconds:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout={round(1000 * seconds)}")
-                connection.info["wait"] = seconds
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={max(round(1000 * (deadline - time.monotonic())), 100)}")
             yield connection
 
     def close(self) -> None:

@@ -9,6 +9,7 @@ import soundfile
 from audition.heard import Rejection
 from dialogue.turn import Kitchen
 from kiosk.events import Replied, VisitEnded
+from kiosk.microphones import resolve
 from logs_db.audio import read_capture
 from logs_db.database import write_lock
 from logs_db.inputs import find_input, read_inputs
@@ -141,3 +142,27 @@ def test_a_yes_places_nothing_while_the_read_back_waits_its_turn(rig):
     assert "place the order" in rig.hear_out()[-1]
     rig.say("yes", talker=2)
     assert len(rig.board.orders()) == 1
+
+
+def test_after_a_gap_an_input_still_finds_its_own_capture(rig):
+    rig.engine.pass_time(5 * 16000, [])
+    stream = rig.say("a muffin").stream_id
+    rig.engine.listen_afresh(resolve(None, rig.engine.content.site).stream("live", None, rig.database.folder))
+    resumed = rig.engine.clock
+    rig.wait(1)
+    row = rig.say("a latte", start=0, end=8000, audio_start=0)
+    assert row.stream_id != stream
+    assert read_capture(rig.database, row)[0][0] * 2**23 == resumed
+    assert rig.basket() == ["1 muffin", "1 latte"]
+
+
+def test_a_call_for_help_that_cannot_be_stored_is_not_promised(rig, monkeypatch):
+    monkeypatch.setattr("kiosk.supervision.keeper.URGENT_WAIT", 0.05)
+    with write_lock(rig.database.folder):
+        rig.say("help")
+    assert "cannot call" in rig.hear_out()[0]
+
+
+def test_a_crowd_cannot_queue_replies_without_end(rig):
+    rows = [rig.say("where are the toilets", talker) for talker in range(1, 10)]
+    assert [row.accepted for row in rows] == [True] * 7 + [False] * 2

@@ -5,7 +5,7 @@ import os
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from queue import SimpleQueue
@@ -121,9 +121,14 @@ class Watched(Hall):
         self.pactl("load-module", "module-null-sink", f"sink_name={sink}", "norewinds=1")
 
     def workers(self, kind):
-        return [
-            child for child in psutil.Process(self.kiosk.pid).children() if f"kiosk.{kind}.process" in child.cmdline()
-        ]
+        children = psutil.Process(self.kiosk.pid).children()
+        return [child for child in children if f"kiosk.{kind}.process" in _words(child)]
+
+
+def _words(process):
+    with suppress(psutil.Error):  # it has just ended
+        return process.cmdline()
+    return []
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from logs_db.health import recent_faults, standing_warnings
 from logs_db.inputs import read_inputs
 
 supervisor.GRACE, alarm.RETRY_SECONDS, sleep.ROUSED_SECONDS, supervisor.SILENCE_SECONDS = 0, 0.2, 2, 1
+loudest = 0.0  # that was played
 heard = 0  # blocks that held sound
 
 
@@ -57,6 +58,9 @@ class Probe:
 
     def heard(self):
         return heard
+
+    def loudest(self):
+        return loudest
 
     def rows(self):
         return [vars(row) for row in read_inputs(self.database)]
@@ -102,9 +106,10 @@ class Probe:
         self.kiosk.pause(paused)
 
 
-def hear(self, block, *rest, real=core.Engine.hear):
-    global heard
-    real(self, block, *rest)
+def hear(self, block, played, real=core.Engine.hear):
+    global heard, loudest
+    real(self, block, played)
+    loudest = max(loudest, float(abs(played).max()))
     heard += bool(block.any())
 
 

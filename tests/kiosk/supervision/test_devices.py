@@ -70,6 +70,8 @@ def both_workers_frozen(hall):
 
 def test_the_kiosk_comes_back_from_every_fault_of_sound(hall):
     hall.unplug("hall")
+    with (hall.data / "kiosk.toml").open("a") as settings:
+        settings.write('microphone = "pulse"\ngain = 10.0\nvolume = 50\nlog_audio = false\n')
     hall.start_subject()
     absent_at_power_on(hall)
     both_unplugged_and_back(hall)
@@ -79,5 +81,8 @@ def test_the_kiosk_comes_back_from_every_fault_of_sound(hall):
     both_workers_frozen(hall)
     hall.ask_aloud()
     row = hall.probe("rows")[-1]
-    assert 0 < row["audio_start"] < row["end"] < row["start"] + 3, "times count from the last gap"
+    assert row["level"] > -21, "spoken at -26 dB"
+    assert (row["audio"], list(hall.data.glob("audio/*/*"))) == (None, [])
+    hall.soon(lambda: hall.probe("loudest") > 0.05)
+    assert hall.probe("loudest") < 0.15, "a quarter of the voice's peak"
     hall.soon(lambda: len(hall.workers("sound")) == len(hall.workers("voice")) == 1)

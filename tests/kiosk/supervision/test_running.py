@@ -133,6 +133,8 @@ def test_the_clock_jumps_past_closing_time_and_into_an_oddly_silent_day(hall):
     with closing(Database(hall.data)) as database:
         busy = [monday - timedelta(weeks=weeks, seconds=-s / 10) for weeks in (1, 2, 3) for s in range(200)]
         log(database, *({"logged_at": moment.astimezone()} for moment in busy))
+    with (hall.data / "log.sqlite").open("r+b") as file:  # it has to be mended first, with its history
+        file.write(b"garbage!")
     hall.hiss()
     hall.env["SUBJECT_CLOCK"] = "2031-03-02T23:00"
     hall.start_subject()
