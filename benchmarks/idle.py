@@ -22,6 +22,7 @@ from kiosk.paths import cache
 
 CONDITIONS = ("one", "eight", "muted", "unplugged", "asleep")
 SETTLING = 15  # seconds, in which the stock phrases are rendered ahead
+ALSA_EIGHT = "front-left,front-right,rear-left,rear-right,front-center,lfe,side-left,side-right"
 CIRCLE = [[0.1 * np.cos(angle), 0.1 * np.sin(angle), 0] for angle in np.arange(8) * np.pi / 4]
 
 
@@ -57,7 +58,8 @@ def options_for(condition, folder):
 def measure(studio, condition, seconds, site):
     with ExitStack() as stack:
         hall, channels = Hall(stack), 8 if condition == "eight" else 1
-        sink = ["module-null-sink", "sink_name=room", f"channels={channels}", "norewinds=1"]
+        layout = ALSA_EIGHT if channels == 8 else "mono"  # with any other, the server would mix the channels
+        sink = ["module-null-sink", "sink_name=room", f"channels={channels}", f"channel_map={layout}", "norewinds=1"]
         hall.start("pactl", "load-module", *sink, stdout=subprocess.DEVNULL).wait()
         screen = hall.start("Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", stdout=subprocess.PIPE)
         settings = [f"DISPLAY=:{int(screen.stdout.readline())}", "QT_QPA_PLATFORM=xcb", "PULSE_SOURCE=room.monitor"]
@@ -65,7 +67,7 @@ def measure(studio, condition, seconds, site):
             rng, length = studio.rng("idle"), (seconds + SETTLING + 60) * RATE
             hiss = rng.normal(0, 10 ** ((SPEECH_DB - 45) / 20), (length, channels))
             ambience = studio.bed(rng, length, SPEECH_DB - 40)[:, None] + hiss
-            hall.start("paplay", "--device=room", "--no-remap", studio.save("ambience", ambience))
+            hall.start("paplay", "--device=room", f"--channel-map={layout}", studio.save("ambience", ambience))
         words = ["run", "--fullscreen", "--data", hall.folder / "data", *(["--site", site] if site else [])]
         command = ["env", *settings, f"XDG_CACHE_HOME={cache().parent}", *OURS, *words]
         began = time.monotonic()

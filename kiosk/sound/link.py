@@ -3,6 +3,7 @@
 Blocks keep coming whatever happens, since they are the engine's clock, and the screen needs it.
 """
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,6 +20,7 @@ from kiosk.worker import Worker
 FIRST_OPENING = 20
 OPENING = 10
 LOOKING = 3  # between looks for a device
+LOOKING_WHEN_MUTED = 60  # the open stream will bring sound by itself once there is any
 ZEROS = 4  # a working microphone always hisses
 LULL = 3  # since anything was played
 REPLAYING = 3  # for how long speech waits for a loudspeaker
@@ -40,6 +42,7 @@ class SoundLink:
         self._pause = Pause(False)
         self._zeros = 0  # samples in a row
         self._patience: float = 0  # with zeros, before the microphone is opened again on the off chance
+        self._muted_at = -math.inf
         self._played_at = self._changed_at = time.monotonic()
         self._opened = self._resting = self._fresh = self._closed = False
         self._woken = Event()
@@ -114,7 +117,7 @@ class SoundLink:
             with self._lock:
                 self._unfinished = [play for play in self._unfinished if play.number > block.finished]
         if block.captured is not None and block.captured.any():
-            self._zeros = self._patience = 0
+            self._zeros, self._patience, self._muted_at = 0, 0, -math.inf
         elif block.captured is not None:
             self._zeros += len(block.captured)
 
@@ -135,14 +138,14 @@ class SoundLink:
         self.close()
 
     def _mend_once(self) -> None:
-        state = self._state()
+        state, muted = self._state(), time.monotonic() - self._muted_at < LOOKING_WHEN_MUTED
         if self._resting:
             self._drop_worker()
             self._drop_spare()
         elif self._fresh:
             self._open(Ready(None, None))
             self._fresh = False
-        elif not (state.microphone_problem or state.speaker_problem):
+        elif state == Ready(None, None) or (state == Ready(SILENT, None) and muted):
             self._drop_spare()
         elif state.microphone_problem != SILENT or time.monotonic() - self._played_at > LULL:
             self._look(state)
@@ -152,6 +155,8 @@ class SoundLink:
         self._ask(Look(replace(self._devices, channels=channels, plays=bool(state.speaker_problem))))
         if not (seen := self._answer(OPENING)):
             return
+        if seen.microphone_problem == SILENT:
+            self._muted_at = time.monotonic()
         opened = self._ready
         missing = opened.microphone_problem and seen.microphone_problem != SILENT
         now = Ready(seen.microphone_problem if missing else None, seen.speaker_problem)

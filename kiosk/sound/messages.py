@@ -6,7 +6,7 @@ import numpy as np
 
 from audition.units import Channels, Signal
 
-SILENT = "the microphone delivers only silence; is it muted?"
+SILENT = "the microphone delivers only silence, as if it were muted"
 
 
 @dataclass(frozen=True)
