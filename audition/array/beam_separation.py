@@ -126,7 +126,7 @@ class BeamSeparation:
             self._fitted, talking = end, True
         else:
             first = start
-        outputs, clarity = beams.separate(beam_spectra(self._history, COARSE, first, end), iterations=int(talking))
+        outputs, clarity = beams.separate(beam_spectra(self._history, COARSE, first, end), learn=talking)
         new = slice((start - first) // COARSE.hop, None)
         return beams.talkers, outputs[:, new], clarity[new]
 

@@ -58,16 +58,16 @@ class Beams:
     def has(self, track: Track) -> bool:
         return track.talker in self._azimuths
 
-    def separate(self, spectra: Planes, iterations: int) -> tuple[Complex, Floats]:
+    def separate(self, spectra: Planes, learn: bool = True) -> tuple[Complex, Floats]:
         """The outputs (talker, frame, bin), and a clarity (frame, talker) that is above 1 where one surely sounds.
 
-        Beams separate much better what they were fitted to, so they first learn from it, unless `iterations` is 0.
+        Beams separate much better what they were fitted to, so they learn from it first.
         """
         rows = each_frame(spectra)
-        if iterations:
-            self._mixture.learn(spectra, rows[:: self._stride], iterations)
+        if learn:
+            self._mixture.learn(spectra, rows[:: self._stride])
         masks = self._mixture.masks(spectra)
-        if iterations:
+        if learn:
             add_covariances(self._covariances, spectra, rows, masks)
             self._foreign += len(masks) - masks[:, :-1].sum(axis=0)
             self._weights, passed = self._mvdr.weights(self._covariances)

@@ -30,17 +30,14 @@ class SpatialMixture:
         self._prior = self._classes = _Classes(self._shapes)
         self._shapes *= PRIOR_FRAMES
 
-    def learn(self, spectra: Planes, rows: Integers, iterations: int) -> None:
-        """EM steps on these frames, which are added to all that was learnt before.
+    def learn(self, spectra: Planes, rows: Integers) -> None:
+        """One EM step from the prior, over these frames and all before them.
 
-        The first step asks the prior alone. Were it to ask what has been learnt, early mistakes would feed themselves.
+        Further steps separate no better, and starting from what has been learnt would let early mistakes grow.
         """
-        before, self._classes = self._shapes, self._prior
-        for _ in range(iterations):
-            masks, forms = self._classes.expect(spectra, rows)
-            self._shapes = before.copy()
-            add_covariances(self._shapes, spectra, rows, masks / forms)
-            self._classes = _Classes(self._shapes)
+        masks, forms = self._prior.expect(spectra, rows)
+        add_covariances(self._shapes, spectra, rows, masks / forms)
+        self._classes = _Classes(self._shapes)
 
     def masks(self, spectra: Planes) -> Floats:
         """(frame, class, bin), summing to 1 over the classes."""

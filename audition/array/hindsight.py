@@ -15,7 +15,6 @@ from audition.array.tracker import Track
 from audition.array.wpe import Wpe
 from audition.units import RATE, Samples, Signal
 
-ITERATIONS = 2
 NEW_SHARE = 0.4  # of an input, that may lie beyond the first fit
 WPE_ORDER = 24  # taps times microphones
 WPE_SHORTEST: Samples = 2 * RATE  # less is too little to learn the room from
@@ -53,5 +52,5 @@ class Hindsight:
         spectra = beam_spectra(self._history, FINE, self._end, end)
         if self._wpe:
             self._wpe.dry(spectra)
-        outputs, _ = self._beams.separate(spectra, ITERATIONS)
+        outputs, _ = self._beams.separate(spectra)
         self._outputs, self._end = np.concatenate([self._outputs, outputs], axis=1), end

@@ -69,7 +69,7 @@ def test_the_best_match_is_the_largest_projection(seed, microphones):
     assert np.allclose(fits, expected.max(axis=1), rtol=1e-3)
 
 
-def test_the_mixture_takes_the_em_steps_of_the_paper():
+def test_the_mixture_learnt_in_parts_is_one_em_step_over_the_whole():
     geometry, frequencies, spectra = Geometry(SQUARE), np.linspace(300, 7000, 40), gaussian(0, 30, 4, 40)
     steering, diffuse = geometry.steering(frequencies, [0, 70]).transpose(1, 0, 2), geometry.diffuse(frequencies)
     room = diffuse + cacgmm.SENSOR_NOISE * np.eye(4)
@@ -84,11 +84,11 @@ def test_the_mixture_takes_the_em_steps_of_the_paper():
         return softmax(scores + np.log(weights), axis=1), forms
 
     masks, forms = expect(priors)
-    for _ in range(2):
-        scatter = np.einsum("tkf,tmf,tnf->kfmn", masks / forms, spectra, spectra.conj())
-        masks, forms = expect(4 * scatter + cacgmm.PRIOR_FRAMES * priors)
+    scatter = np.einsum("tkf,tmf,tnf->kfmn", masks / forms, spectra, spectra.conj())
+    masks, _ = expect(4 * scatter + cacgmm.PRIOR_FRAMES * priors)
     mixture = cacgmm.SpatialMixture(to_planes(steering.mT), diffuse)
-    mixture.learn(to_planes(spectra), each_frame(spectra), iterations=2)
+    for rows in np.split(each_frame(spectra), [7, 9]):
+        mixture.learn(to_planes(spectra), rows)
     assert np.allclose(mixture.masks(to_planes(spectra)), masks, atol=0.005)
 
 
