@@ -14,8 +14,7 @@ from kiosk.microphones import Stream
 from kiosk.sound.messages import Block
 from kiosk.supervision.supervisor import Supervisor
 
-BLOCKS_A_LEVEL = 2
-BLOCKS_AN_IDLE_LEVEL = 10
+A_LEVEL, AN_IDLE_LEVEL = RATE // 25, RATE // 5  # samples between two
 RETRY_SECONDS = 1  # after hearing has failed
 MISSED = "Sorry, I missed some of that. Please say it again, one at a time."
 
@@ -38,7 +37,7 @@ class Feed:
         self._mishaps, self._emit = mishaps, emit
         self._hearing = True  # false once the stream has ended, so that the next sound begins another
         self._retry_at = 0.0
-        self._blocks = 0
+        self._metered = 0
 
     def take(self, block: Block) -> None:
         self._engine.mouth.played_up_to(block.finished)
@@ -54,10 +53,10 @@ class Feed:
         # Without a microphone the kiosk still counts as alive: a restart would find none either, and take touch away.
         if not self._mishaps.keeps_failing("hearing"):
             self._supervisor.watchdog.pulse("hearing")
-        if self._blocks % (BLOCKS_A_LEVEL if self._engine.busy else BLOCKS_AN_IDLE_LEVEL) == 0:
+        if self._engine.clock >= self._metered + (A_LEVEL if self._engine.busy else AN_IDLE_LEVEL):
+            self._metered = self._engine.clock
             microphone = 0.0 if captured is None else _meter(captured, -60, -15)
             self._emit(Levels(microphone, _meter(block.playback, -40, -14)))
-        self._blocks += 1
 
     def finish(self) -> None:
         if self._hearing:

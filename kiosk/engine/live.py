@@ -19,7 +19,7 @@ from kiosk.engine.mishaps import Mishaps
 from kiosk.events import Availability, Event, Notice, SiteChanged, Sleep, Stopped
 from kiosk.microphones import Stream
 from kiosk.sound.link import SoundLink
-from kiosk.sound.messages import SILENT, Block, Clear, Clip, Pause, Play, Ready
+from kiosk.sound.messages import SILENT, Block, Clear, Clip, Gather, Pause, Play, Ready
 from kiosk.supervision.memory import Trimmer
 from kiosk.supervision.sleep import Bedtime
 from kiosk.supervision.supervisor import Supervisor
@@ -199,6 +199,7 @@ class LiveKiosk:
             self._engine.end_visit()  # the next visitor must not inherit whatever it is
         self._stumbled = False
         self._engine.settle()
+        self._parts.sound.send(Gather(not (self._engine.busy or self._engine.in_visit or self._parts.recording)))
         if time.monotonic() >= self._next_tick:
             self._tick()
 

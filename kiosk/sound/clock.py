@@ -77,9 +77,13 @@ class Pairing:
             slack = self._SLACK if self._sounded else 0
             self._shift(0 if -slack <= usual <= self._MOST_AHEAD + slack else usual - 1)
 
+    @property
+    def paired(self) -> int:
+        return min(len(self._captured), len(self._played))
+
     def take(self, count: int) -> tuple[Channels, Signal] | None:
         """The next `count` frames of both, if they have come."""
-        if min(len(self._captured), len(self._played)) < count:
+        if not 0 < count <= self.paired:
             return None
         captured = np.concatenate([self._captured.popleft() for _ in range(count)])
         return captured, np.concatenate([self._played.popleft() for _ in range(count)])

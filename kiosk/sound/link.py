@@ -12,7 +12,7 @@ from threading import Event, RLock, Thread
 import numpy as np
 
 from audition.units import HOP, RATE
-from kiosk.sound.messages import SILENT, Block, Clear, Devices, Look, Pause, Play, Ready, Start
+from kiosk.sound.messages import SILENT, Block, Clear, Devices, Gather, Look, Pause, Play, Ready, Start
 from kiosk.sound.process import FRAMES_A_BLOCK, STALL_SECONDS, serve
 from kiosk.worker import Worker
 
@@ -40,6 +40,7 @@ class SoundLink:
         self._told: Ready | None = None
         self._unfinished: list[Play] = []
         self._pause = Pause(False)
+        self._gather = Gather(False)
         self._zeros = 0  # samples in a row
         self._patience: float = 0  # with zeros, before the microphone is opened again on the off chance
         self._muted_at = -math.inf
@@ -67,13 +68,17 @@ class SoundLink:
             self._resting, self._fresh, self._changed_at = resting, not resting, time.monotonic()
             self._woken.set()
 
-    def send(self, command: Play | Pause | Clear) -> None:
+    def send(self, command: Play | Pause | Clear | Gather) -> None:
         with self._lock:
             match command:
                 case Play():
                     self._unfinished.append(command)
                 case Pause():
                     self._pause = command
+                case Gather():
+                    if command == self._gather:
+                        return
+                    self._gather = command
                 case Clear():
                     self._unfinished.clear()
             worker = self._worker
@@ -105,7 +110,7 @@ class SoundLink:
                 deliver(state)
 
     def _stand_in(self) -> Block:
-        samples = RATE // 4 if self._resting else FRAMES_A_BLOCK * HOP
+        samples = RATE // 4 if self._resting or self._gather.allowed else FRAMES_A_BLOCK * HOP
         time.sleep(samples / RATE)
         with self._lock:
             given_up = self._unfinished and not self._worker and time.monotonic() - self._changed_at > REPLAYING
@@ -204,7 +209,7 @@ class SoundLink:
         with self._lock:
             self._worker, self._spare, self._ready = self._spare, None, ready
             if self._worker:
-                self._worker.send(Start((self._pause, *self._unfinished)))
+                self._worker.send(Start((self._pause, self._gather, *self._unfinished)))
 
     def _failed(self, problem: str) -> Ready:
         return Ready(problem if self._devices.channels else None, problem)

@@ -80,5 +80,12 @@ class Clear:
 
 
 @dataclass(frozen=True)
+class Gather:
+    """Whether quiet blocks may be joined, which is only while there is no visit, no open input and no reply."""
+
+    allowed: bool
+
+
+@dataclass(frozen=True)
 class Start:
-    commands: tuple[Play | Pause, ...]  # that an earlier process had not finished with
+    commands: tuple[Play | Pause | Gather, ...]  # that an earlier process had not finished with

@@ -6,7 +6,7 @@ import time
 from contextlib import closing
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any, Literal
 
 import numpy as np
@@ -15,7 +15,8 @@ from audition.units import FRAME_RATE, HOP, RATE, Channels
 from kiosk.errors import KioskError
 from kiosk.sound.clock import SILENCE, FrameResampler, Pairing
 from kiosk.sound.devices import find_device, rescan
-from kiosk.sound.messages import SILENT, Block, Clear, Clip, Devices, Look, Pause, Play, Ready, Start
+from kiosk.sound.gatherer import MOST_BLOCKS, Gatherer
+from kiosk.sound.messages import SILENT, Block, Clear, Clip, Devices, Gather, Look, Pause, Play, Ready, Start
 from kiosk.sound.player import Player
 
 FRAMES_A_BLOCK = 2
@@ -39,7 +40,7 @@ def serve(pipe: Connection) -> None:
     sound.start()
     Thread(target=_obey, args=(pipe, sound, start), daemon=True).start()
     while not sound.speaker_stalled():
-        for block in sound.next_blocks():
+        if block := sound.next_block():
             pipe.send(block)
 
 
@@ -66,15 +67,16 @@ class _Sound:
     def __init__(self, devices: Devices) -> None:
         rescan()
         self._problems: dict[str, str] = {}
-        self._channels, self._gain, self._volume = devices.channels, devices.gain, devices.volume
+        self._gain, self._volume = devices.gain, devices.volume
         self._input = self._open("input", devices.microphone, devices.channels) if devices.channels else None
         self._output = self._open("output", devices.speaker, 1) if devices.plays else None
         self.player = Player(round(self._output.samplerate) if self._output else RATE)
         self._resampler = FrameResampler(round(self._input.samplerate), devices.channels) if self._input else None
-        self._pairing = Pairing()
-        self._arrivals: SimpleQueue[Channels] = SimpleQueue()
+        self._pairing, self._pairing_lock = Pairing(), Lock()
+        self._arrivals: SimpleQueue[list[Channels]] = SimpleQueue()
+        self._gatherer = Gatherer()
         self._due = 0.0
-        self._unplayed = 0  # blocks since the loudspeaker last took a frame
+        self._unplayed = 0  # frames since the loudspeaker last took one
 
     def start(self) -> None:
         for stream in filter(None, (self._output, self._input)):
@@ -94,7 +96,7 @@ class _Sound:
             time.sleep(0.05)
         if waiting[0]:
             self._problems["input"] = "the microphone delivers nothing"
-        elif self._input and not any(self._arrivals.get().any() for _ in range(TRIAL_BLOCKS)):
+        elif self._input and not any(self._arrivals.get()[0].any() for _ in range(TRIAL_BLOCKS)):
             self._problems["input"] = SILENT
         if waiting[1]:
             self._problems["output"] = "the loudspeaker takes nothing"
@@ -104,7 +106,7 @@ class _Sound:
         for stream in filter(None, (self._output, self._input)):
             stream.close()
 
-    def obey(self, command: Play | Pause | Clear) -> None:
+    def obey(self, command: Play | Pause | Clear | Gather) -> None:
         match command:
             case Play(number, clip):
                 self.player.play(number, Clip(clip.signal * self._volume, clip.rate))
@@ -112,33 +114,46 @@ class _Sound:
                 self.player.paused = paused
             case Clear():
                 self.player.clear()
+            case Gather(allowed):
+                self._gatherer.allowed = allowed
 
     def _waiting(self) -> tuple[bool, bool]:
         return bool(self._input and self._arrivals.qsize() < TRIAL_BLOCKS), bool(self._output and self._unplayed)
 
     def speaker_stalled(self) -> bool:
-        return self._output is not None and self._unplayed > STALL_SECONDS * FRAME_RATE / FRAMES_A_BLOCK
+        return self._output is not None and self._unplayed > STALL_SECONDS * FRAME_RATE
 
-    def next_blocks(self) -> list[Block]:
-        self._unplayed += 1
-        if self._resampler:
-            frames = self._arrivals.get().reshape(FRAMES_A_BLOCK, -1, self._channels)
-            self._pairing.captured([self._resampler.resample(frame) for frame in frames])
+    def next_block(self) -> Block | None:
+        if self._input:
+            count = len(self._arrivals.get()) * FRAMES_A_BLOCK
         else:
-            self._due += FRAMES_A_BLOCK / FRAME_RATE
+            count = FRAMES_A_BLOCK * (MOST_BLOCKS if self._gatherer.allowed else 1)
+            self._due += count / FRAME_RATE
             time.sleep(max(self._due - time.monotonic(), 0))
-            self._pairing.captured([np.zeros((HOP, 1), np.float32)] * FRAMES_A_BLOCK)
-        if not self._output:
-            for _ in range(FRAMES_A_BLOCK):  # captions still last as long as their speech would
+            self._pair([np.zeros((HOP, 1), np.float32)] * count)
+        self._unplayed += count
+        with self._pairing_lock:
+            frames = self._pairing.paired // FRAMES_A_BLOCK * FRAMES_A_BLOCK
+            pair = self._pairing.take(frames)
+        if not pair:
+            return None
+        raw, resampler = pair[0].reshape(frames, -1, pair[0].shape[1]), self._resampler
+        captured = np.concatenate([resampler.resample(frame) for frame in raw]) if resampler else None
+        return Block(captured, pair[1], self.player.finished)
+
+    def _pair(self, frames: list[Channels]) -> None:
+        with self._pairing_lock:
+            for _ in () if self._output else frames:  # captions still last as long as their speech would
                 self.player.next_frame()
                 self._pairing.played(SILENCE)
-        blocks = []
-        while pair := self._pairing.take(FRAMES_A_BLOCK):
-            blocks.append(Block(pair[0] if self._input else None, pair[1], self.player.finished))
-        return blocks
+            self._pairing.captured(frames)
 
     def _capture(self, block: Channels, *_: object) -> None:
-        self._arrivals.put(block * self._gain)
+        """Paired here, at its true moment, however long it then waits."""
+        block = block * self._gain
+        self._pair(list(block.reshape(FRAMES_A_BLOCK, -1, block.shape[1])))
+        if blocks := self._gatherer.push(block):
+            self._arrivals.put(blocks)
 
     def _play(self, out: Channels, *_: object) -> None:
         self._unplayed = 0
