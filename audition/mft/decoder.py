@@ -13,6 +13,7 @@ from audition.units import Frames
 
 BEAM = Beam(width=16.0, word_width=12.0, most_tokens=1500)
 _N_BEST_WIDTH = 10.0
+_WHOLE = 0.3  # the least probability of ending, for a sentence that lacks nothing
 _MOST_STEPS = 1500  # of the N-best search, once it has found the best
 
 
@@ -57,7 +58,10 @@ class Decoder:
         if not len(tokens):
             return 0.0
         weights = np.exp(tokens["score"] - tokens["score"].max())
-        return float(weights @ np.exp(self._space.automaton.final_weight[tokens["state"]]) / weights.sum())
+        endings = np.exp(self._space.automaton.final_weight[tokens["state"]])
+        # Noise after the last word often passes for "and", so a whole sentence that comes close counts for more.
+        close_and_whole = np.max(np.sqrt(weights) * endings, initial=0, where=endings > _WHOLE)
+        return float(max(weights @ endings / weights.sum(), close_and_whole))
 
     def best(self, count: int) -> list[Sentence]:
         """Up to `count` different sentences, as if the input ended here; by A* backwards through the lattice."""

@@ -7,6 +7,7 @@ needs read, with a guess from a draft at what comes next, and all searches share
 import heapq
 import math
 from collections.abc import Iterable, Iterator
+from os.path import commonprefix
 from typing import NamedTuple, TypeAlias
 
 from audition.mft.grammar import START, Grammar, Position
@@ -73,7 +74,6 @@ class Reader:
     def within(self, grammar: Grammar, width: int, draft: Words, floor: float = -math.inf) -> Search:
         """A beam search, which gives up on what scores below the `floor`."""
         paths, best = [_Path((BEGIN,), 0.0, (), (), START, None, True)], -math.inf
-        best_ways: dict[Words, float] = {}
         while paths and len(paths[0].tokens) < self._most_tokens:
             if unread := [path for path in paths if path.tokens not in self._tree.following]:
                 yield [self._guessed_on(path, draft, _WORDS_AHEAD[path is not paths[0]]) for path in unread]
@@ -84,9 +84,7 @@ class Reader:
                     best = max(best, score + _GRAMMAR_WEIGHT * grammar.ending(path.position))
                     self._found(path.words, score)
                 grown += self._grow(grammar, path, 2 * width)
-            paths = _best_written([path for path in grown if path.score > floor], best_ways)
-            paths = heapq.nlargest(width, paths, key=lambda path: path.rank)
-            paths = [path for path in paths if path.rank >= max(best, paths[0].rank) - _BEAM]
+            paths = _survivors([path for path in grown if path.score > floor], width, best)
 
     def _guessed_on(self, path: _Path, draft: Words, count: int) -> Tokens:
         if path.punctuated and path.words[-1:] == draft[-1:]:
@@ -134,13 +132,18 @@ class Reader:
         self.scores[words] = max(score, self.scores.get(words, -math.inf))
 
 
-def _best_written(paths: list[_Path], best_ways: dict[Words, float]) -> list[_Path]:
-    """Without those whose words another path has written in a likelier way. `best_ways` is brought up to date."""
-    for path in paths:
-        if path.words:
-            best_ways[path.words] = max(path.word_scores[-1], best_ways.get(path.words, -math.inf))
-    return [
-        path
-        for path in paths
-        if all(score >= best_ways[path.words[:count]] for count, score in enumerate(path.word_scores, 1))
-    ]
+def _survivors(paths: list[_Path], width: int, best_ended: float) -> list[_Path]:
+    """The best, without filling the beam with ways to write the same words."""
+    kept: list[_Path] = []
+    for path in sorted(paths, key=lambda path: -path.rank):
+        if len(kept) == width or path.rank < max(best_ended, kept[0].rank if kept else best_ended) - _BEAM:
+            break
+        if not any(_better_written(other, path) for other in kept):
+            kept.append(path)
+    return kept
+
+
+def _better_written(one: _Path, other: _Path) -> bool:
+    """In the words that both begin with."""
+    shared = len(commonprefix([one.words, other.words]))
+    return shared > 0 and one.word_scores[shared - 1] > other.word_scores[shared - 1]
