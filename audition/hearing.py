@@ -45,6 +45,7 @@ class Hearing:
     ) -> None:
         """`report` is told if the second pass cannot be had."""
         self.models, self._choices = models, choices
+        models.prepare(cache)
         lexicon, tying = Lexicon(cache, expectation.pronunciations.items()), models.mixtures.tying
         self._space, self._lookaheads = SearchSpace(expectation, lexicon, tying), Lookaheads.empty()
         neural, model = choices.recognizer == "neural", None

@@ -36,6 +36,11 @@ class Models:
     rehearsal: Frames  # descriptions of some of the rejectors' training inputs
     version: str = ""
 
+    def prepare(self, cache: Path) -> None:
+        """Makes the next start quicker."""
+        for number, product in enumerate([self.mixtures.product, *self.network.products]):
+            product.keep_in(cache / "first-pass" / str(number))
+
     def scorer(self) -> Scorer:
         return Scorer(self.mixtures, self.network, self.scoring)
 

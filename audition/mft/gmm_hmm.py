@@ -51,14 +51,14 @@ class GmmHmm:
         return np.ascontiguousarray(terms.transpose(1, 2, 0))
 
     @cached_property
-    def _times_coefficients(self) -> Product:
+    def product(self) -> Product:
         return Product(self._coefficients.reshape(len(self._coefficients), -1), exact=True)
 
     def log_likelihoods(self, features: Frames, mask: Frames, states: Integers | None = None) -> Frames:
         """(frame, state) output probabilities by Takahashi et al. 2010, Eq. 23."""
         powers = np.hstack([mask * features**2, mask * features, mask, np.ones((len(mask), 1))], dtype=np.float32)
         if states is None:
-            parts = self._times_coefficients(powers).reshape(len(mask), *self._coefficients.shape[1:])
+            parts = self.product(powers).reshape(len(mask), *self._coefficients.shape[1:])
         else:
             parts = np.tensordot(powers, self._coefficients[:, :, states], 1)
         best = parts.max(1)

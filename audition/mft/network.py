@@ -3,7 +3,7 @@
 It steps every third frame. Recognition runs the three phases side by side, which gives a score for every frame.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -74,7 +74,7 @@ class StateNetwork:
         return [self.entry, *(m for block in zip(self.expand, self.project, strict=True) for m in block), self.exit]
 
     @cached_property
-    def _quick_products(self) -> Sequence[Callable[[Floats], Floats]]:
+    def products(self) -> list[Product]:
         return [Product(matrix) for matrix in self._matrices]
 
     def forward(self, spliced: Floats, history: list[Floats], quick: bool = False) -> Activations:
@@ -83,7 +83,8 @@ class StateNetwork:
         `quick` is in 8 bits, for weights that no longer change.
         """
         steps, lanes = spliced.shape[:2]
-        products = iter(self._quick_products if quick else [matrix.__rmatmul__ for matrix in self._matrices])
+        exact = (matrix.__rmatmul__ for matrix in self._matrices)
+        products: Iterator[Callable[[Floats], Floats]] = iter(self.products) if quick else exact
         hidden: list[Floats] = [next(products)(spliced.reshape(steps * lanes, -1))]
         all_taps: list[Floats] = []
         inner: list[Floats] = []

@@ -6,8 +6,9 @@ needs read, with a guess from a draft at what comes next, and all searches share
 
 import heapq
 import math
+import operator
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 from audition.mft.grammar import START, Grammar, Position
@@ -145,5 +146,5 @@ def _survivors(paths: list[_Path], width: int, best_ended: float) -> list[_Path]
 
 def _better_written(one: _Path, other: _Path) -> bool:
     """In the words that both begin with."""
-    shared = len(commonprefix([one.words, other.words]))
+    shared = sum(takewhile(bool, map(operator.eq, one.words, other.words)))
     return shared > 0 and one.word_scores[shared - 1] > other.word_scores[shared - 1]

@@ -20,3 +20,17 @@ def test_eight_bits_come_close_whatever_the_scale_of_a_row_or_a_column(seed, inp
 def test_the_largest_values_do_not_overflow_and_zeros_stay_zeros():
     rows = np.array([[1.0] * 256, [0.0] * 256])
     np.testing.assert_allclose(Product(np.ones((256, 4)))(rows), [[256] * 4, [0] * 4], rtol=1e-4)
+
+
+def test_a_kept_graph_is_used_only_if_it_is_whole_and_of_the_same_matrix(tmp_path, monkeypatch):
+    def kept(matrix):
+        product = Product(matrix, exact=True)
+        product.keep_in(tmp_path / "graphs")
+        return product(np.ones((1, 2))).tolist()
+
+    assert (kept(np.eye(2)), kept(2 * np.eye(2))) == ([[1, 1]], [[2, 2]])
+    [file] = (tmp_path / "graphs").iterdir()
+    file.write_bytes(file.read_bytes()[:-9])
+    assert kept(2 * np.eye(2)) == [[2, 2]]
+    monkeypatch.delattr("audition.quantising.parsed")
+    assert kept(2 * np.eye(2)) == [[2, 2]]
