@@ -164,9 +164,10 @@ def _fetch(name: str, models: Path) -> tuple[Path, Path]:
     folder = models / name.replace("/", "--")
     model = next((folder / file for file in _MODEL_FILES if (folder / file).is_file()), None)
     if not (model and (folder / "tokenizer.json").is_file()):
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
         from huggingface_hub.errors import EntryNotFoundError
 
+        get_hf_file_metadata(hf_hub_url(name, "tokenizer.json"))  # with no network, a download would retry for long
         hf_hub_download(name, "tokenizer.json", local_dir=folder)
         try:
             model = Path(hf_hub_download(name, _MODEL_FILES[0], local_dir=folder))

@@ -25,11 +25,19 @@ def built_model(name: str, cache: Path) -> Path:
     return folder
 
 
-def _download(name: str, source: str) -> Path:
-    from huggingface_hub import hf_hub_download
+def hub_file(repository: str, file: str) -> Path:
+    """From Hugging Face's cache, or else downloaded."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
+    if isinstance(cached := try_to_load_from_cache(repository, file), str):
+        return Path(cached)
+    get_hf_file_metadata(hf_hub_url(repository, file))  # with no network this fails at once; a download retries long
+    return Path(hf_hub_download(repository, file))
+
+
+def _download(name: str, source: str) -> Path:
     try:
-        return Path(hf_hub_download(name, source))
+        return hub_file(name, source)
     except Exception as error:  # the hub's client raises many kinds, its HTTP library's among them
         raise AuditionError(f"{name} is no folder and could not be downloaded ({type(error).__name__})") from error
 

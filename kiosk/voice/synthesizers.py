@@ -8,6 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Protocol
 
+from audition.neural.fetch import hub_file
 from kiosk.errors import KioskError
 
 
@@ -80,14 +81,10 @@ class Piper:
 
     def _fetch(self, name: str) -> Path:
         """From the cache, so that only the first use needs the network."""
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
         parts = re.fullmatch(r"(([a-z]+)_[A-Z]+)-(\w+)-(\w+)", name)
         if not parts:
             raise KioskError(f'"{name}" is neither a Piper voice, such as {self.DEFAULT}, nor an .onnx file')
         locale, language, speaker, quality = parts.groups()
         for ending in (".onnx.json", ".onnx"):
-            file = f"{language}/{locale}/{speaker}/{quality}/{name}{ending}"
-            cached = try_to_load_from_cache(self.REPOSITORY, file)
-            path = cached if isinstance(cached, str) else hf_hub_download(self.REPOSITORY, file)
-        return Path(path)
+            path = hub_file(self.REPOSITORY, f"{language}/{locale}/{speaker}/{quality}/{name}{ending}")
+        return path

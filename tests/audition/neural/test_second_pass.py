@@ -22,7 +22,7 @@ def offline(monkeypatch):
     def refuse(*_):
         raise ConnectionError
 
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    monkeypatch.setattr("audition.neural.fetch.hub_file", refuse)
 
 
 def test_the_rebuilt_decoder_scores_a_tree_as_the_published_one_scores_each_sentence(model):

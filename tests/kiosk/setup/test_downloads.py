@@ -1,4 +1,6 @@
 import zipfile
+from socketserver import TCPServer
+from threading import Thread
 
 import pytest
 
@@ -50,3 +52,19 @@ def test_another_zip_file_is_refused(packed):
         archive.writestr("holiday.jpg", "")
     with pytest.raises(KioskError, match="not made by"):
         downloads.unpack(packed)
+
+
+@pytest.mark.parametrize("command, status, words", [("fetch", 1, "could not be downloaded"), ("ask", 0, "words alone")])
+def test_a_hub_that_cannot_be_reached_is_not_waited_for(kiosk, tmp_path, monkeypatch, command, status, words):
+    callers = []
+    with TCPServer(("127.0.0.1", 0), lambda *caller: callers.append(caller)) as hangs_up:
+        Thread(target=hangs_up.serve_forever, args=(0.05,), daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hangs_up.server_address[1]}")
+        monkeypatch.setenv("HF_HUB_OFFLINE", "0")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        for name in ("XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"):
+            monkeypatch.setenv(name, str(tmp_path / "cache"))
+        done = kiosk(command)
+        hangs_up.shutdown()
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, words in line, len(callers)) == (status, True, 1)
