@@ -14,6 +14,7 @@ import sqlalchemy as sa
 
 from kiosk.backups.archive import ARRAY, AUDIO, CONTENTS, MODELS, SITE, Header, Reader
 from kiosk.errors import KioskError
+from kiosk.fleet.lock import sole_sync
 from kiosk.learning.versions import changing
 from kiosk.privacy.forgetting import erasing_lock, finish_erasures
 from kiosk.privacy.set_aside import REPLACED, STAGING
@@ -44,6 +45,7 @@ def restore_backup(backup: Path, data: Path, progress: Callable[[str], None]) ->
     with backup.open("rb") as file, ExitStack() as stack:
         reader = Reader(file, backup)
         stack.enter_context(sole_kiosk(data))
+        stack.enter_context(sole_sync(data, patience=0))
         stack.enter_context(erasing_lock(private_folder(data)))
         if (data / MODELS).is_dir():
             stack.enter_context(changing(data))

@@ -7,10 +7,8 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from kiosk.errors import KioskError
 from kiosk.fleet.connecting import central_url
+from kiosk.fleet.lock import sole_sync
 from kiosk.fleet.models import follow_approval
 from kiosk.learning.unlearning import unlearn_approved
 from kiosk.learning.versions import SHIPPED
@@ -36,10 +34,7 @@ def sync_kiosk(log: Database, upgrade: bool = False, patience: float = PATIENCE)
     data = log.folder
     url = central_url(data)
     with ExitStack() as stack:
-        try:
-            stack.enter_context(FileLock(data / "sync.lock", timeout=patience, mode=0o600))
-        except Timeout:
-            raise KioskError(f"{data}: is being synced already") from None
+        stack.enter_context(sole_sync(data, patience))
         stack.callback(_finish_erasures, log)  # also those that came before a cut
         central = Central(data, url, patience=patience, upgrade=upgrade, client=client_name(log))
         stack.enter_context(closing(central))

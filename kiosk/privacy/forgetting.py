@@ -38,12 +38,14 @@ def finish_erasures(database: Database) -> None:
             apply_erasure(database, erasure)
             remove_leftovers(database.folder, erasure)
         unlearn(database)
-        if own:
-            with database.writing():  # so no salvage is under way, and these are what a kill has left
-                for draft in (STAGING, salvage.WORK):
-                    shutil.rmtree(database.folder / draft, ignore_errors=True)
-            scrub(database)
-        _pass_on(due, database)
+        try:
+            if own:
+                with database.writing():  # so no salvage is under way, and these are what a kill has left
+                    for draft in (STAGING, salvage.WORK):
+                        shutil.rmtree(database.folder / draft, ignore_errors=True)
+                scrub(database)
+        finally:  # a replaced log shares the recordings, so on a full disk only this frees their room
+            _pass_on(due, database)
         mark_finished(database, due)
 
 
@@ -60,10 +62,10 @@ def remove_leftovers(data: Path, erasure: Erasure) -> None:
 
 def _pass_on(erasures: Sequence[Erasure], database: Database) -> None:
     """A replaced log may have been this machine's under another kiosk's id."""
-    widened = [replace(e, kiosk_id=None, last_sequence=None) if e.concerns(database) else e for e in erasures]
     for folder in replaced_logs(database.folder):
         with closing(Database(folder)) as replaced:
             with replaced.writing() as connection:
-                for erasure in widened:
-                    add_erasure(connection, erasure)
+                for erasure in erasures:
+                    theirs = replace(erasure, kiosk_id=replaced.kiosk_id, last_sequence=None)
+                    add_erasure(connection, theirs if erasure.kiosk_id == database.kiosk_id else erasure)
             finish_erasures(replaced)

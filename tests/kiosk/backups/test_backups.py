@@ -5,6 +5,7 @@ import tarfile
 from contextlib import closing
 from datetime import timedelta
 from threading import Event, Thread
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -15,12 +16,13 @@ from kiosk.backups.archive import Header, Reader, Writer, check_backup
 from kiosk.backups.restoring import restore_backup
 from kiosk.backups.saving import save_backup
 from kiosk.errors import KioskError
+from kiosk.fleet.lock import sole_sync
 from kiosk.privacy.forgetting import forget
 from kiosk.settings import load_settings, save_settings
 from kiosk.supervision.lock import sole_kiosk
 from logs_db.audio import read_audio, read_capture
 from logs_db.database import Database
-from logs_db.erasures import Erasure
+from logs_db.erasures import Erasure, read_erasures
 from logs_db.errors import LogError
 from logs_db.export import read_all
 from logs_db.records import now
@@ -146,6 +148,29 @@ def test_restore_keeps_what_was_there_and_what_was_forgotten_stays_so(database, 
         assert visit(restored, "edith", now() + timedelta(hours=1)).sequence == last.sequence + 1
         forget(restored, Erasure(kiosk_id=restored.kiosk_id, until=now()))
     assert (holding("aldous", data), holding("mabel", data), len(recordings(data))) == ([], [], 1)
+
+
+def test_a_kiosks_erasure_never_returns_from_a_replaced_log_as_the_whole_fleets(database, backup):
+    restore_backup(backup, database.folder, print)
+    forget(database, Erasure(kiosk_id=database.kiosk_id, until=ago(minutes=150)))
+    damage(database)
+    assert restore_backup(backup, database.folder, print).inputs == 1
+    with database.reading() as connection:
+        assert [erasure.kiosk_id for erasure in read_erasures(connection)] == [database.kiosk_id]
+
+
+def test_a_full_disk_does_not_keep_an_erasure_from_a_replaced_log(database, backup, monkeypatch):
+    restore_backup(backup, database.folder, print)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    with pytest.raises(LogError, match="too full"):
+        forget(database, Erasure(until=now()))
+    assert recordings(database.folder) == set()
+
+
+def test_a_log_that_is_being_synced_is_not_replaced(database, backup):
+    """The sync would move the restored log's bookmark past changes that are yet to be made."""
+    with sole_sync(database.folder, 0), pytest.raises(KioskError, match="being synced"):
+        restore_backup(backup, database.folder, print)
 
 
 def test_a_running_kiosk_is_not_restored_under(database, backup):
