@@ -46,6 +46,7 @@ def replay(
     from kiosk.engine.content import content_builder
     from kiosk.engine.replay import replay_file
     from kiosk.engine.scribe import Scribe
+    from kiosk.settings import load_settings
     from logs_db.database import Database
     from logs_db.records import Input
 
@@ -54,7 +55,7 @@ def replay(
         def logged(entry: Input) -> None:
             show(vars(entry), f"{entry.file} {entry.start:.2f}-{entry.end:.2f} s  {describe(entry)}")
 
-        database = Database(data)
+        scribe = Scribe(Database(data), load_settings(data).log_audio)
         content = content_builder(data, Choices(recognizer.value, rejector=rejector.value), microphones)(loaded)
         stems = [Path(file).stem for file in files]
         for position, (file, stem) in enumerate(zip(files, stems, strict=True), 1):
@@ -62,4 +63,4 @@ def replay(
             if dump:
                 folder = dump / (stem if stems.count(stem) == 1 else f"{stem}-{position}")
                 stream = stream.dumped_to(folder, content.hearing.models.scoring.masks)
-            replay_file(file, content, stream, Scribe(database), logged)
+            replay_file(file, content, stream, scribe, logged)

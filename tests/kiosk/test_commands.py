@@ -9,6 +9,7 @@ import pytest
 import soundfile
 import soxr
 
+from kiosk.settings import save_settings
 from tests.kiosk.engine.rig import write_site
 from tests.speech import say, scene
 
@@ -67,6 +68,12 @@ def test_replay_hears_each_file_as_a_new_visit_and_the_log_agrees(kiosk, places,
     raw, start = soundfile.read("raw.wav")[0], round(16000 * first["audio_start"])
     assert len(raw) > 16000
     np.testing.assert_array_equal(raw, soundfile.read("a.wav")[0][start : start + len(raw)])
+
+
+def test_replay_keeps_no_sound_where_the_settings_say_so(kiosk, places, tmp_path):
+    save_settings(tmp_path / "data", log_audio=False)
+    (row,) = rows(kiosk("replay", *places, "--json", record("a.wav", "Can I have a large latte please")))
+    assert (row["order"], row["audio"], list((tmp_path / "data").rglob("*.flac"))) == (LARGE_LATTE, None, [])
 
 
 @pytest.mark.parametrize("bad", ["missing.wav", "site/menu.csv", "site"])
