@@ -72,9 +72,6 @@ class Visit:
     def others(self, guest: Guest) -> tuple[Guest, ...]:
         return tuple(other for other in self.guests if other.talker != guest.talker)
 
-    def with_guest(self, guest: Guest) -> "Visit":
-        return replace(self, guests=(*self.others(guest), guest))
-
 
 def known_guest(visit: Visit, words: Words) -> Guest | None:
     """By track, or by place for a new track. Touch and typing belong to whoever spoke last."""
