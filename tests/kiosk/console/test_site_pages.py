@@ -1,6 +1,7 @@
 from decimal import Decimal
 
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFileDialog
 
 from dialogue.site import load_site
 from kiosk.paths import DEMO_SITE
@@ -91,8 +92,13 @@ def test_a_broken_site_does_not_stop_the_labelling(clerk):
         assert clerk.open(name).isVisible()
 
 
-def test_the_dashboard_shows_the_report(clerk):
+def test_the_dashboard_shows_the_report_and_leaves_no_copy_unasked(clerk, tmp_path, monkeypatch):
     log(clerk.database, {"text": "<b>pool</b>", "answer": "pool", "reply": "Left."})
     page = clerk.open("Dashboard")
     clerk.wait(lambda: not page.command.busy)
     assert "<b>pool</b> (pool)" in page.report.toPlainText()
+    assert not page._file.exists()
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "saved.html"), ""))
+    page._save()
+    clerk.wait()
+    assert "&lt;b&gt;pool" in (tmp_path / "saved.html").read_text()
