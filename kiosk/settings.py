@@ -1,17 +1,15 @@
 """This machine's own settings: a private file in the data folder, since several kiosks may share one site."""
 
-import os
 import socket
 import tomllib
 from difflib import get_close_matches
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from kiosk.errors import KioskError
-from logs_db.files import private_folder
+from logs_db.files import private_folder, write_privately
 
 FILE_NAME = "kiosk.toml"
 MOST_GAIN = 30  # decibels, either way
@@ -88,18 +86,6 @@ def save_settings(data: Path, **changes: object) -> KioskSettings:
     text = tomlkit.dumps(settings.model_dump(mode="json", exclude_unset=True, exclude_none=True))
     write_privately(data / FILE_NAME, text)
     return settings
-
-
-def write_privately(path: Path, text: str) -> None:
-    """Whole or not at all, and readable by this user only."""
-    with NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
-        try:
-            draft.write(text)
-            draft.flush()
-            os.fsync(draft.fileno())
-            Path(draft.name).replace(path)
-        finally:
-            Path(draft.name).unlink(missing_ok=True)
 
 
 def _first_problem(error: ValidationError) -> str:

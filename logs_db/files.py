@@ -5,6 +5,7 @@ import stat
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import BinaryIO
 
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
@@ -22,6 +23,19 @@ def flush(path: Path) -> None:
 def open_private(path: Path) -> BinaryIO:
     """For writing, and for this user only."""
     return open(path, "wb", opener=partial(os.open, mode=0o600))
+
+
+def write_privately(path: Path, text: str) -> None:
+    """Whole or not at all, and readable by this user only."""
+    with NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
+        try:
+            draft.write(text)
+            draft.flush()
+            os.fsync(draft.fileno())
+            Path(draft.name).replace(path)
+        finally:
+            Path(draft.name).unlink(missing_ok=True)
+    flush(path.parent)
 
 
 def private_folder(folder: Path) -> Path:

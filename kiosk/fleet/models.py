@@ -8,10 +8,10 @@ from audition.errors import AuditionError
 from kiosk.errors import KioskError
 from kiosk.learning import versions
 from kiosk.learning.unlearning import unlearn, unlearn_approved
-from kiosk.settings import write_privately
 from logs_db import approvals
 from logs_db.approvals import Approval
 from logs_db.database import Database
+from logs_db.files import write_privately
 
 _FOLLOWED, _ARRIVING = "followed", ".arriving"
 

@@ -10,10 +10,10 @@ from dialogue.encoder import forget_learnt
 from kiosk.errors import KioskError
 from kiosk.learning.lessons import FILE_NAME, Lessons, load_lessons
 from kiosk.paths import cache
-from kiosk.settings import write_privately
 from logs_db.central import FOLDER_NAME as CENTRAL
 from logs_db.database import Database
 from logs_db.erasures import Erasure, read_erasures
+from logs_db.files import write_privately
 from logs_db.records import now
 from logs_db.schema import model_files
 
