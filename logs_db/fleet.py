@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from logs_db.database import Database
 from logs_db.health import State, standing_warnings
-from logs_db.records import now
+from logs_db.records import local_minute, now
 from logs_db.schema import heartbeats, kiosks, members
 
 _LONG = timedelta(days=1)
@@ -37,7 +37,7 @@ def read_members(database: Database) -> list[Member]:
         own = [fault for fault in standing if fault.kiosk_id == row.id]
         warnings, quiet = [fault.message for fault in own], any(fault.topic == "quiet" for fault in own)
         if not quiet and row.synced_at and now() - row.synced_at > _LONG:  # stopped, and never started again
-            warnings.append(f"The kiosk has not synced since {row.synced_at.astimezone():%Y-%m-%d %H:%M}.")
+            warnings.append(f"The kiosk has not synced since {local_minute(row.synced_at)}.")
             quiet = True
         if row.doubled_at and now() - row.doubled_at < _LONG:
             warnings.append(_DOUBLED)

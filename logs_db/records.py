@@ -20,6 +20,11 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def local_minute(moment: datetime) -> str:
+    """As messages and commands write a time."""
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
+
+
 def first_moment(days: int | None) -> datetime | None:
     """Of a period of whole local days that ends today; None for all time."""
     return datetime.combine(datetime.now() - timedelta(days - 1), time()).astimezone() if days else None

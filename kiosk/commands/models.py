@@ -25,6 +25,7 @@ def models(
 ) -> None:
     """List the versions of the models, roll back, or choose one. A running kiosk follows."""
     from kiosk.learning.versions import list_versions, roll_back, use_version
+    from logs_db.records import local_minute
 
     existing(data)
     if (use if central else approve) is not None:
@@ -40,7 +41,7 @@ def models(
         use_version(data, use)
     with results(as_json) as show:
         for version in list_versions(data):
-            made = f"{version.made.astimezone():%Y-%m-%d %H:%M}" if version.made else ""
+            made = local_minute(version.made) if version.made else ""
             marks = {"approved": version.name == approved} if central else {}
             mark = f"{'approved' * marks['approved']:8}" if central else f"{'in use' * version.current:6}"
             show(vars(version) | marks, f"{mark}  {version.name}  {made:16}  {version.summary}")

@@ -18,15 +18,16 @@ def restore(
     """Bring a backup back, while the kiosk is stopped. What the data folder holds now is set aside, not deleted."""
     from kiosk.backups.archive import check_backup
     from kiosk.backups.restoring import restore_backup
+    from logs_db.records import local_minute
 
     with results(as_json) as show:
         if check:
             made = check_backup(backup).made
-            summary = f"The backup of {made.astimezone():%Y-%m-%d %H:%M} is whole."
+            summary = f"The backup of {local_minute(made)} is whole."
             show({"made": made, "summary": summary}, summary)
             return
         restored = restore_backup(backup, data, warn)
         made = restored.made.astimezone()
-        brought = f"Restored {counted(restored.inputs, 'input')} from the backup of {made:%Y-%m-%d %H:%M}."
+        brought = f"Restored {counted(restored.inputs, 'input')} from the backup of {local_minute(made)}."
         summary = " ".join([brought, *restored.notes])
         show({"made": made, "inputs": restored.inputs, "summary": summary}, summary)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from audition.heard import Sound
+from kiosk.console.widgets import when
 from kiosk.window.theme import MUTED, Theme
 from logs_db.labels import Label
 from logs_db.records import Input, Requested
@@ -35,8 +36,7 @@ def label_words(label: Label) -> str:
 
 
 def _signed(label: Label) -> str:
-    when = f"{label.made_at.astimezone():%d %b %Y %H:%M}"
-    return f"{label_words(label) or 'none'} ({label.author}, {when}{_WAYS[label.way]})"
+    return f"{label_words(label) or 'none'} ({label.author}, {when(label.made_at)}{_WAYS[label.way]})"
 
 
 def why(entry: Input) -> str:

@@ -1,12 +1,10 @@
 """How the kiosks are doing: the banner above every page, and the page with their states and past faults."""
 
-from datetime import datetime
-
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QTreeWidgetItem
 
 from kiosk.console.desk import Desk
-from kiosk.console.widgets import Page, across, button, confirmed, down, table, text
+from kiosk.console.widgets import Page, across, button, confirmed, down, table, text, when
 from kiosk.window.theme import ALARM
 from logs_db.fleet import Member, read_members, retire
 from logs_db.health import Fault, recent_faults
@@ -93,7 +91,7 @@ class HealthPage(Page):
         self.kiosks.clear()
         self._members = members
         for member in members:
-            times = _when(member.heard_at), _when(member.synced_at)
+            times = when(member.heard_at), when(member.synced_at)
             line = QTreeWidgetItem(self.kiosks, [member.name, member.state, *times, member.models])
             line.setText(5, " ".join(member.warnings))
             for column in (1, 5) if member.quiet else (5,):
@@ -107,8 +105,8 @@ class HealthPage(Page):
         self.faults.clear()
         self._faults = faults
         for fault in faults:
-            ended = _when(fault.ended_at) or "Not yet"
-            words = [_when(fault.began_at), ended, self._desk.kiosk_name(fault.kiosk_id), fault.message]
+            ended = when(fault.ended_at) or "Not yet"
+            words = [when(fault.began_at), ended, self._desk.kiosk_name(fault.kiosk_id), fault.message]
             line = QTreeWidgetItem(self.faults, words)
             for column in () if fault.ended_at else (1, 3):
                 line.setForeground(column, ALARM)
@@ -133,7 +131,3 @@ class HealthPage(Page):
 
         if confirmed(self, f"Stop warning about {member.name} until it syncs again? Its log stays."):
             desk.health.run(work, desk.know_members)
-
-
-def _when(moment: datetime | None) -> str:
-    return f"{moment.astimezone():%d %b %Y %H:%M}" if moment else ""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QPlainTextEdit, QTreeWidgetItem
 from kiosk.console.desk import Desk
 from kiosk.console.jobs import Command
 from kiosk.console.labelling import KEYS
-from kiosk.console.widgets import Page, across, button, down, table, text, waiting
+from kiosk.console.widgets import Page, across, button, down, table, text, waiting, when
 from kiosk.fleet.models import approve, approved_version, roll_back_fleet
 from kiosk.learning.versions import Version, list_versions, roll_back, use_version
 from logs_db.browsing import count_labels
@@ -119,8 +119,7 @@ class RetrainingPage(Page):
         self._in_use, self._versions = found
         for version in self._versions:
             mark = ("approved" if self._central else "in use") * (version.name == self._in_use)
-            made = f"{version.made.astimezone():%d %b %Y %H:%M}" if version.made else ""
-            line = QTreeWidgetItem(self.versions, [version.name, made, mark, version.summary])
+            line = QTreeWidgetItem(self.versions, [version.name, when(version.made), mark, version.summary])
             if version.current:
                 self.versions.setCurrentItem(line)
         self.versions.blockSignals(False)

@@ -1,6 +1,7 @@
 """The console's look, and the small parts that its pages are made of. Text in them is always plain."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QPalette
@@ -175,3 +176,7 @@ class AnswerField(QLineEdit):
         exact = [known for name, known in self._ids.items() if typed in (name.lower(), known.lower())]
         fitting = exact or [known for name, known in self._ids.items() if typed in name.lower()]
         return fitting[0] if typed and len(fitting) == 1 else None
+
+
+def when(moment: datetime | None) -> str:
+    return f"{moment.astimezone():%d %b %Y %H:%M}" if moment else ""

@@ -15,6 +15,7 @@ from kiosk.supervision.disk import Disk
 from logs_db.database import FILE_NAME, Database
 from logs_db.files import private_folder
 from logs_db.health import standing_warnings
+from logs_db.records import local_minute
 
 SYSTEMD = Path("/etc/systemd/system")
 
@@ -51,7 +52,7 @@ def check_log(data: Path, running: bool) -> Iterator[Finding]:
         yield Finding("log", "ok", "it is sound")
         standing = standing_warnings(database)
     for fault in standing:
-        message = f"since {fault.began_at.astimezone():%Y-%m-%d %H:%M}: {fault.message}"
+        message = f"since {local_minute(fault.began_at)}: {fault.message}"
         if running:
             yield Finding(
                 "kiosk", "fault", message, "Stop the kiosk and run `kiosk doctor` again, or see docs/faults.md."
