@@ -124,8 +124,8 @@ class Engine:
         if self._next_content and not self._open:
             self._swap(self._next_content)
         listening = self._held or (bool(self._speaking) and self.clock - self._speaking_since < LONGEST_PAUSE)
-        self.mouth.advance()
         self.mouth.pause(listening)
+        self.mouth.advance()
         if listening:
             activity = ActivityChanged("listening", self._activity.azimuth)
         elif utterance := self.mouth.current:

@@ -25,7 +25,7 @@ TRIAL_SECONDS = 2  # for a device to deliver anything
 TRIAL_BLOCKS = 5
 SETTLING_SECONDS = 0.4  # nothing is played until the two streams are in step
 INPUT_LATENCY = 0.1  # seconds of buffer: sound is delivered block by block however long this is
-OUTPUT_LATENCY = 0.04
+OUTPUT_LATENCY = 0.03  # a visitor waits for all of it; with less, a busy machine clicks
 
 
 def serve(pipe: Connection) -> None:
