@@ -137,9 +137,7 @@ class ConsoleWindow(QWidget):
         def copied(_: None) -> None:
             self.desk.site_folder = Path(name)
             self.desk.read_site()
-            self.desk.say(
-                f'You are now editing the copy. The kiosk and the console use it when started with --site "{name}".'
-            )
+            self.desk.say(f'You are now editing the copy. To have the kiosk use it, run: kiosk setup --site "{name}"')
 
         if name:
             self.desk.content.run(lambda: copy_site(self.desk.site_folder, Path(name)), copied)
