@@ -17,14 +17,15 @@ def console(
     icon: IconOption = False,
 ) -> None:
     """Open the operator's console: label inputs, edit the site, see the figures and retrain."""
-    site = chosen_site(site, data)
+    folder = chosen_site(site, data)
     if icon:
         from dialogue.site import load_site
         from kiosk.console.icon import install_icon
 
-        for path in install_icon(load_site(site).folder, existing(data), central):
+        load_site(folder)
+        for path in install_icon(site, existing(data), central):
             print(f"Wrote {path}")
         return
     from kiosk.console.window import show_console
 
-    raise typer.Exit(show_console(site, lambda: open_log(data, central)))
+    raise typer.Exit(show_console(folder, lambda: open_log(data, central)))

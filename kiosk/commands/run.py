@@ -1,11 +1,11 @@
 """`kiosk run`"""
 
 import gc
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from kiosk.commands.chosen_site import SiteOption
 from kiosk.commands.options import (
     DEFAULT_DATA,
     ArrayOption,
@@ -19,10 +19,6 @@ from kiosk.commands.options import (
     SpeakerOption,
 )
 
-SavedSiteOption = Annotated[
-    Path | None,
-    typer.Option("--site", metavar="DIR", show_default="the saved one, or the demo", help="The site's folder."),
-]
 InputOption = Annotated[
     str | None, typer.Option("--input", metavar="FILE", help="Hear this recording instead of the microphone.")
 ]
@@ -30,7 +26,7 @@ WindowOption = Annotated[bool, typer.Option(help="Without a window, lines on sta
 
 
 def run(
-    site: SavedSiteOption = None,
+    site: SiteOption = None,
     data: DataOption = DEFAULT_DATA,
     array: ArrayOption = None,
     pipeline: PipelineOption = None,

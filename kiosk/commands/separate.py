@@ -28,8 +28,9 @@ def separate(
     """Write one recording for each talker, in step with the original, and a picture of their directions."""
     from dialogue.site import load_site
     from kiosk.microphones import resolve
+    from kiosk.settings import load_settings
 
-    microphones = resolve(array, load_site(chosen_site(site, data)), pipeline)
+    microphones = resolve(array or load_settings(data).array, load_site(chosen_site(site, data)), pipeline)
     if microphones.layout is None or len(microphones.layout.mics) < 2:
         raise KioskError("separating talkers takes two or more microphones: name their array with --array")
     microphones.check_recording(str(file))

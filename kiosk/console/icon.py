@@ -13,11 +13,12 @@ NAME = "hall-kiosk-console"
 PICTURE = ASSETS / "console.svg"
 
 
-def install_icon(site: Path, data: Path, central: bool = False) -> list[Path]:
-    """In the menu of applications, and on the desktop if there is one."""
+def install_icon(site: Path | None, data: Path, central: bool = False) -> list[Path]:
+    """In the menu of applications, and on the desktop if there is one. With no site, it follows the saved one."""
     if sys.platform != "linux":
         raise KioskError("the icon can be made only on Linux; here, make a shortcut to `kiosk console`")
-    words = (sys.executable, "-m", "kiosk", "console", "--site", str(site.resolve()), "--data", str(data.resolve()))
+    named = ("--site", str(site.resolve())) if site else ()
+    words = (sys.executable, "-m", "kiosk", "console", *named, "--data", str(data.resolve()))
     entry = {
         "Type": "Application",
         "Name": "Kiosk console, all kiosks" if central else "Kiosk console",

@@ -120,3 +120,5 @@ def test_the_icon_opens_the_same_site_whatever_its_name(tmp_path, monkeypatch):
     words = shlex.split(entry["Desktop Entry"]["Exec"].replace("\\\\", "\\").replace("%%", "%"))
     assert words[2:] == ["kiosk", "console", "--site", str(site), "--data", str(tmp_path)]
     assert in_menu.parent == tmp_path / "share/applications"
+    install_icon(None, tmp_path)
+    assert "--site" not in in_menu.read_text()  # it follows `kiosk setup`

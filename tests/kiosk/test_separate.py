@@ -5,6 +5,7 @@ import pytest
 import soundfile
 
 from audition.units import RATE
+from kiosk.settings import save_settings
 from tests.rooms import SQUARE, image, likeness, mixture, voice
 
 
@@ -12,7 +13,8 @@ def test_each_talker_gets_a_recording_in_step_with_the_original(kiosk, tmp_path)
     parts = [(1, 0, -60), (1.5, 1, 20), (9, 2, -60)]
     scene = mixture(*((start, image(voice(n), azimuth, mics=SQUARE)) for start, n, azimuth in parts))
     soundfile.write(tmp_path / "hall.wav", np.pad(scene, ((0, 0), (1, 1))), RATE)
-    command = "separate", tmp_path / "hall.wav", "--array", "respeaker-usb", "--out", tmp_path / "out", "--json"
+    save_settings(tmp_path, array="respeaker-usb")
+    command = "separate", tmp_path / "hall.wav", "--data", tmp_path, "--out", tmp_path / "out", "--json"
     talkers = [json.loads(line) for line in kiosk(*command).stdout.splitlines()]
     assert [talker["azimuth"] for talker in talkers] == pytest.approx([-60, 20], abs=6)
     for start, n, _ in parts:
