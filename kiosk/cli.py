@@ -37,31 +37,13 @@ from kiosk.output import warn
 from logs_db.errors import LogError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command()(run)
-app.command()(setup)
-app.command()(fetch)
-app.command()(doctor)
-app.command()(replay)
-app.command()(ask)
-app.command()(init)
-app.command()(check)
-app.command()(log)
-app.command()(board)
-app.command()(console)
-app.command()(report)
-app.command("import")(import_)
-app.command()(export)
-app.command()(backup)
-app.command()(restore)
-app.command()(forget)
-app.command()(classify)
-app.command()(retrain)
-app.command()(evaluate)
-app.command()(models)
-app.command()(sync)
-app.command()(train)
-app.command()(calibrate)
-app.command()(separate)
+INSTALLING = (run, setup, fetch, doctor, calibrate, sync)
+OPERATING = (init, check, ask, board, console, report, log, import_, export, backup, restore, forget, retrain, models)
+DEVELOPING = (replay, classify, separate, evaluate, train)
+for command in (*INSTALLING, *OPERATING, *DEVELOPING):
+    # The whole first sentence, which the list of commands would otherwise cut to one line.
+    summary = (command.__doc__ or "").partition(".")[0] + "."
+    app.command(command.__name__.removesuffix("_"), short_help=summary)(command)
 
 
 @app.callback()
