@@ -31,6 +31,7 @@ class Central(Database):
     """Its `folder` is on this machine, and holds the models that were retrained from it. Its audio is in a table."""
 
     central = True
+    kiosk_id = ""
 
     def __init__(
         self, data: Path, url: str, *, patience: float = PATIENCE, upgrade: bool = False, client: str = "kiosk"
@@ -42,7 +43,7 @@ class Central(Database):
                 'the central database needs psycopg; run `script/setup --fleet`, or `pip install ".[fleet]"`'
             ) from error
         server = Server(url, patience, client)
-        self.folder, self.name, self.kiosk_id = data / FOLDER_NAME, server.name, ""
+        self.folder, self.name = data / FOLDER_NAME, server.name
         self._patience = patience
         self._engine = sa.create_engine(
             "postgresql+psycopg://",

@@ -46,7 +46,15 @@ class Database:
         sa.event.listen(self._engine, "checkout", self._follow_file)
         self._lock = write_lock(folder)
         self._migrate_if_due()
-        self.kiosk_id = self._identify()
+        self._identified, self._kiosk_id = self.path.stat().st_ino, self._identify()
+
+    @property
+    def kiosk_id(self) -> str:
+        """A restore can put another machine's log in this one's place."""
+        with suppress(OSError, LogError):  # a salvage still needs the id of a log that is lost
+            if (inode := self.path.stat().st_ino) != self._identified:
+                self._identified, self._kiosk_id = inode, self._stored_id() or self._kiosk_id
+        return self._kiosk_id
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
@@ -112,10 +120,13 @@ class Database:
             versioned = sa.inspect(connection).has_table("alembic_version")
             return connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if versioned else None
 
-    def _identify(self) -> str:
+    def _stored_id(self) -> str | None:
         with self.reading() as connection:
             kiosk_id: str | None = connection.scalar(sa.select(schema.kiosks.c.id))
-        if kiosk_id:
+        return kiosk_id
+
+    def _identify(self) -> str:
+        if kiosk_id := self._stored_id():
             return kiosk_id
         with self.writing() as connection:
             if not connection.scalar(sa.select(schema.kiosks.c.id)):

@@ -21,6 +21,7 @@ from kiosk.privacy.forgetting import forget
 from kiosk.settings import load_settings, save_settings
 from kiosk.supervision.lock import sole_kiosk
 from logs_db.audio import read_audio, read_capture
+from logs_db.board import Board
 from logs_db.database import Database
 from logs_db.erasures import Erasure, read_erasures
 from logs_db.errors import LogError
@@ -148,6 +149,14 @@ def test_restore_keeps_what_was_there_and_what_was_forgotten_stays_so(database, 
         assert visit(restored, "edith", now() + timedelta(hours=1)).sequence == last.sequence + 1
         forget(restored, Erasure(kiosk_id=restored.kiosk_id, until=now()))
     assert (holding("aldous", data), holding("mabel", data), len(recordings(data))) == ([], [], 1)
+
+
+def test_a_console_that_stays_open_follows_a_restore_from_another_machine(database, backup, tmp_path):
+    with closing(Database(tmp_path / "new")) as console:
+        restore_backup(backup, console.folder, print)
+        Board(console).set_sold_out("latte", True)
+        forget(console, Erasure(kiosk_id=console.kiosk_id, until=now()))
+    assert holding("zebedee", tmp_path / "new") == []
 
 
 def test_a_kiosks_erasure_never_returns_from_a_replaced_log_as_the_whole_fleets(database, backup):
