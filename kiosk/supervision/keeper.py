@@ -17,15 +17,16 @@ from kiosk.supervision.disk import Disk
 from kiosk.supervision.faults import Faults
 from logs_db.commits import Commit, store
 from logs_db.database import Database
-from logs_db.erasures import is_forgotten
+from logs_db.erasures import is_forgotten, unfinished
 from logs_db.errors import DamagedLogError, LogError
 from logs_db.health import beat
 from logs_db.records import Input
 from logs_db.salvage import is_damaged, salvage
 from logs_db.spool import Spool
 
-WAIT = 0.5  # seconds for another writer, as is the next
+WAIT = 0.5  # seconds for another writer, as are the next two
 URGENT_WAIT = 2.0
+REWRITE_WAIT = 15.0  # an erasure is sure to let go of the log; the watchdog allows twice this
 MOST_IN_MEMORY = 1000
 _DAY = 86400
 _CHECKING_SHARE = 0.01  # of the time, at most
@@ -74,7 +75,7 @@ class Keeper(Scribe):
         """What is urgent waits longer, and may use the disk's reserve."""
         if urgent:
             self.disk.make_room()
-        with self._watched(), self.database.writing_within(URGENT_WAIT if urgent else WAIT) as connection:
+        with self._watched(), self.database.writing_within(self._patience(urgent)) as connection:
             yield connection
 
     def catch_up(self) -> None:
@@ -117,6 +118,11 @@ class Keeper(Scribe):
         self._failing = False
         self._faults.set("log", None)
         self._usable(True)
+
+    def _patience(self, urgent: bool) -> float:
+        if not urgent:
+            return WAIT
+        return REWRITE_WAIT if unfinished(self.database) else URGENT_WAIT
 
     def _fail(self, error: LogError) -> None:
         self._failing = True

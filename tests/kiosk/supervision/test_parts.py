@@ -1,9 +1,12 @@
 import json
 import shutil
+from dataclasses import replace
 from datetime import timedelta
+from threading import Timer
 
 import pytest
 import time_machine
+from filelock import FileLock
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,13 +14,18 @@ from audition.models import load_models
 from kiosk.engine.backlog import MOST_WAITING, Backlog
 from kiosk.engine.fallback import load_soundest
 from kiosk.paths import SHIPPED_MODELS
+from kiosk.supervision import keeper
 from kiosk.supervision.clock import ClockWatch
 from kiosk.supervision.disk import Disk
 from kiosk.supervision.faults import Faults
 from kiosk.supervision.silence import odd_silence
 from kiosk.webhook import post
+from logs_db.commits import Commit
 from logs_db.database import Database
+from logs_db.erasures import Erasure, add_erasure
+from logs_db.errors import LogError
 from logs_db.health import beat, standing_warnings
+from logs_db.inputs import find_input
 from logs_db.records import now
 from tests.logged import log
 
@@ -95,6 +103,21 @@ def test_the_disk_is_judged_by_the_busiest_recent_day(tmp_path):
     with (tmp_path / "audio/2031-01-01/sparse.flac").open("wb") as file:
         file.truncate(shutil.disk_usage(tmp_path).free // 5)
     assert "is filling" in Disk(tmp_path).problem(warned=False)
+
+
+def test_an_order_waits_for_the_rewriting_after_an_erasure_but_not_for_a_stranger(tmp_path, monkeypatch):
+    monkeypatch.setattr(keeper, "URGENT_WAIT", 0.01)
+    database, lock = Database(tmp_path), FileLock(tmp_path / "log.lock", thread_local=False)
+    (earlier,) = log(database, {})
+    call = Commit(replace(find_input(database, earlier), id="later"), alerts=("Help!",))
+    scribe = keeper.Keeper(database, True, Faults("k", [], lambda _: None), lambda _: None)
+    with lock, pytest.raises(LogError):
+        scribe.write(call, None)
+    with database.writing() as connection:
+        add_erasure(connection, Erasure(until=now() - timedelta(days=1)))
+    lock.acquire()
+    Timer(0.3, lock.release).start()
+    assert scribe.write(call, None)[0] == find_input(database, "later")
 
 
 def test_only_a_kiosk_that_was_not_stopped_is_missed(tmp_path):
