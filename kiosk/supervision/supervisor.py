@@ -17,6 +17,7 @@ from kiosk.supervision.chores import Chores, explain
 from kiosk.supervision.clock import ClockWatch
 from kiosk.supervision.faults import Faults
 from kiosk.supervision.keeper import Keeper, open_log
+from kiosk.supervision.leap import LeapWatch
 from kiosk.supervision.lock import sole_kiosk
 from kiosk.supervision.silence import odd_silence
 from kiosk.supervision.upkeep import start_upkeep
@@ -47,6 +48,7 @@ class Supervisor:
         self.watchdog = Watchdog()
         self.chores = Chores(self.faults.set)
         self._clock = ClockWatch(last[0] if last else None)
+        self._leap = LeapWatch(last[0] if last else None, inherited)
         self._awake_since: float | None = time.monotonic()
         self._beaten: tuple[State, float] | None = None
         if last and last[1] != "stopped":
@@ -54,6 +56,7 @@ class Supervisor:
 
     def start(self) -> None:
         self.faults.set("start", None)
+        self._check_clock()  # so that a doubt is stored before the first heartbeat
         every = self.chores.every
         every(1, "feeding the watchdog", self._watch)
         every(1, "keeping the log", self._keep_log)
@@ -62,7 +65,7 @@ class Supervisor:
         every(SILENCE_SECONDS, "checking for silence", self._check_silence, first=1)
         if url := self._settings.alert_webhook:
             every(1, "alerting", Alarm(url, self._settings.name, self.faults, GRACE).tell)
-        start_upkeep(self.chores, self._database, lambda: not self._clock.problem())
+        start_upkeep(self.chores, self._database, self._check_clock)
         notify("READY=1")
 
     def follow(self, event: Event) -> None:
@@ -80,7 +83,14 @@ class Supervisor:
 
     def _watch(self) -> None:
         self.watchdog.feed()
-        self.faults.set("clock", self._clock.problem())
+        self._check_clock()
+
+    def _check_clock(self) -> bool:
+        """Returns whether it can be trusted."""
+        jump, leap = self._clock.problem(), self._leap.problem() if self._settings.retention_days else None
+        self.faults.set("clock", jump)
+        self.faults.set(self._leap.topic, leap)
+        return not (jump or leap)
 
     def _keep_log(self) -> None:
         state: State = "awake" if self._awake_since else "asleep"
