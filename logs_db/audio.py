@@ -50,6 +50,11 @@ def write_audio(database: Database, name: str, audio: Audio, rate: int) -> str:
     return relative
 
 
+def stored_for(relative: str) -> str:
+    """The id of the input that a file is named after."""
+    return relative.rpartition("/")[2].partition(".")[0]
+
+
 def add_capture(connection: sa.Connection, stream_id: str, span: range, audio: str) -> None:
     row = {"stream_id": stream_id, "start_sample": span.start, "end_sample": span.stop, "audio": audio}
     connection.execute(captures.insert(), row)

@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from logs_db.audio import remove_audio, stray_audio
+from logs_db.audio import remove_audio, stored_for, stray_audio
 from logs_db.database import Database
 from logs_db.erasures import Erasure, add_erasure
 from logs_db.schema import alerts, captures, current_labels, inputs, orders
@@ -126,7 +126,7 @@ def _erase_captures(connection: sa.Connection, stream_id: str, rows: Sequence[sa
     doomed = {
         stretch.start_sample: stretch.audio
         for stretch in nearby
-        if stretch.audio.rpartition("/")[2].partition(".")[0] in ids  # it was stored for one of them
+        if stored_for(stretch.audio) in ids
         or any(stretch.start_sample < end and stretch.end_sample > start for start, end in spans)
     }
     connection.execute(captures.delete().where(of_stream, captures.c.start_sample.in_(doomed)))

@@ -1,5 +1,6 @@
 """A damaged log is set aside, never deleted, and a new one takes its place with every row that can still be read."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -13,7 +14,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from logs_db import schema
+from logs_db.audio import stored_for
 from logs_db.database import FILE_NAME, Database, is_damage, write_lock
+from logs_db.erasing import ERASED_ALERT, ERASED_ALLERGIES
 from logs_db.errors import LogError
 from logs_db.files import flush
 
@@ -104,6 +107,7 @@ def _carry_over(old: sqlite3.Connection, new: sqlite3.Connection, kiosk_id: str 
         " (SELECT coalesce(max(sequence), 0) FROM inputs) + ?, 0 WHERE NOT EXISTS (SELECT 1 FROM kiosks)",
         (kiosk_id, fresh_id, _SKIPPED),
     )
+    _drop_traces_of_lost_inputs(new)
     for table in schema.metadata.sorted_tables:
         _loosen_orphans(new, table)
     new.commit()
@@ -143,6 +147,18 @@ def _drop_garbled(connection: sqlite3.Connection, table: sa.Table) -> None:
             connection.execute(f'DELETE FROM "{table.name}" WHERE {name} IS NOT NULL AND NOT json_valid({name})')
         elif isinstance(column.type, schema.Moment | sa.Date):
             connection.execute(f'DELETE FROM "{table.name}" WHERE {name} IS NOT NULL AND date({name}) IS NULL')
+
+
+def _drop_traces_of_lost_inputs(connection: sqlite3.Connection) -> None:
+    """An erasure finds these only through their input. A file that no row names, it finds by its time."""
+    lost = "input_id IS NOT NULL AND input_id NOT IN (SELECT id FROM inputs)"
+    connection.execute(f"UPDATE alerts SET message = ? WHERE {lost}", (ERASED_ALERT,))
+    allergic = "json_array_length(allergies)"
+    connection.execute(f"UPDATE orders SET allergies = ? WHERE {lost} AND {allergic}", (json.dumps(ERASED_ALLERGIES),))
+    connection.create_function("stored_for", 1, lambda audio: stored_for(str(audio)))
+    connection.execute("DELETE FROM captures WHERE stored_for(audio) NOT IN (SELECT id FROM inputs)")
+    held = "SELECT stream_id || ' ' || start_sample FROM captures"
+    connection.execute(f"DELETE FROM changes WHERE kind = 'captures' AND key NOT IN ({held})")  # central copies stay
 
 
 def _loosen_orphans(connection: sqlite3.Connection, table: sa.Table) -> None:

@@ -1,12 +1,21 @@
 import random
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
+import time_machine
 
+from kiosk.privacy.forgetting import forget
+from logs_db.audio import read_capture
 from logs_db.database import Database
+from logs_db.erasures import Erasure
 from logs_db.inputs import read_inputs
+from logs_db.records import now
 from logs_db.salvage import is_damaged, salvage, set_aside_logs
+from logs_db.sync.parcel import pack
+from tests.kiosk.privacy.fixtures import cache  # noqa: F401
+from tests.kiosk.privacy.visits import holding, recordings, visit
 from tests.logged import log
 
 PAGE, ROWS = 4096, 400
@@ -52,6 +61,19 @@ def test_what_can_be_read_is_carried_over_and_the_rest_is_kept_aside(filled, tmp
     with closing(sqlite3.connect(database.path)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert connection.execute("PRAGMA foreign_key_check").fetchall() == []
+
+
+def test_what_a_lost_input_leaves_behind_can_still_be_forgotten(tmp_path):
+    database = Database(tmp_path / "data")
+    lost, kept = (visit(database, word, now()) for word in ("zebedee", "mabel"))
+    with closing(sqlite3.connect(database.path)) as connection, connection:
+        connection.execute("UPDATE inputs SET logged_at = 'garbled' WHERE id = ?", (lost.id,))
+    salvage(database.folder)
+    assert len(read_capture(database, kept)[0]) == 1600
+    assert pack(database, 0).dropped == []  # the central database still has that input, and its capture
+    with time_machine.travel(timedelta(hours=1)):
+        forget(database, Erasure(until=now()))
+    assert (holding("zebedee", database.folder), recordings(database.folder)) == ([], set())
 
 
 def test_a_program_that_has_the_log_open_follows_to_the_new_one(filled, tmp_path):
