@@ -29,14 +29,15 @@ class Member:
 
 def read_members(database: Database) -> list[Member]:
     """By name, with the retired ones last."""
-    query = sa.select(kiosks.c.id, members, heartbeats.c.beat_at, heartbeats.c.state)
+    query = sa.select(kiosks.c.id, members, heartbeats.c.beat_at, heartbeats.c.state, heartbeats.c.opens_at)
     with database.reading() as connection:
         rows = connection.execute(query.select_from(kiosks.outerjoin(members).outerjoin(heartbeats))).all()
     standing, found = standing_warnings(database), []
     for row in rows:
         own = [fault for fault in standing if fault.kiosk_id == row.id]
         warnings, quiet = [fault.message for fault in own], any(fault.topic == "quiet" for fault in own)
-        if not quiet and row.synced_at and now() - row.synced_at > _LONG:  # stopped, and never started again
+        due = row.synced_at and max(row.synced_at, row.opens_at or row.synced_at)
+        if not quiet and due and now() - due > _LONG:  # stopped, and never started again
             warnings.append(f"The kiosk has not synced since {local_minute(row.synced_at)}.")
             quiet = True
         if row.doubled_at and now() - row.doubled_at < _LONG:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
 from logs_db.database import Database
-from logs_db.records import new_id, now
+from logs_db.records import local_minute, new_id, now
 from logs_db.schema import faults, heartbeats, inputs
 
 State: TypeAlias = Literal["awake", "asleep", "stopped"]
@@ -30,21 +30,27 @@ class Fault:
     told: Told = "nothing"
 
 
+class Beat(NamedTuple):
+    beat_at: datetime
+    state: State
+    opens_at: datetime | None
+
+
 def save_fault(connection: sa.Connection, fault: Fault) -> None:
     if not connection.execute(faults.update().where(faults.c.id == fault.id).values(vars(fault))).rowcount:
         connection.execute(faults.insert(), vars(fault))
 
 
-def beat(connection: sa.Connection, kiosk_id: str, state: State) -> None:
-    row = {"kiosk_id": kiosk_id, "beat_at": now(), "state": state}
+def beat(connection: sa.Connection, kiosk_id: str, state: State, opens_at: datetime | None = None) -> None:
+    row = {"kiosk_id": kiosk_id, **Beat(now(), state, opens_at)._asdict()}
     if not connection.execute(heartbeats.update().where(heartbeats.c.kiosk_id == kiosk_id).values(row)).rowcount:
         connection.execute(heartbeats.insert(), row)
 
 
-def last_beat(database: Database) -> tuple[datetime, State] | None:
+def last_beat(database: Database) -> Beat | None:
     with database.reading() as connection:
         row = connection.execute(heartbeats.select().where(heartbeats.c.kiosk_id == database.kiosk_id)).first()
-    return (row.beat_at, row.state) if row else None
+    return Beat(row.beat_at, row.state, row.opens_at) if row else None
 
 
 def recent_faults(database: Database, most: int = 200) -> list[Fault]:
@@ -58,12 +64,13 @@ def unfinished_faults(database: Database) -> list[Fault]:
 
 
 def standing_warnings(database: Database, quiet_after: timedelta = QUIET_AFTER) -> list[Fault]:
-    """For a banner, oldest first: faults that have not ended, and kiosks that went quiet without being stopped."""
+    """For a banner, oldest first: faults that have not ended, and kiosks that are quiet but should be running."""
     standing = _read(database, faults.select().where(faults.c.ended_at.is_(None)))
-    quiet = heartbeats.select().where(heartbeats.c.state != "stopped", heartbeats.c.beat_at < now() - quiet_after)
+    overdue = sa.func.coalesce(heartbeats.c.opens_at, heartbeats.c.beat_at) < now() - quiet_after
+    quiet = heartbeats.select().where(heartbeats.c.state != "stopped", overdue)
     with database.reading() as connection:
-        for kiosk_id, beat_at, _ in connection.execute(quiet):
-            message = f"The kiosk has given no sign of life since {beat_at.astimezone():%Y-%m-%d %H:%M}."
+        for kiosk_id, beat_at, *_ in connection.execute(quiet):
+            message = f"The kiosk has given no sign of life since {local_minute(beat_at)}."
             standing.append(Fault(kiosk_id=kiosk_id, topic="quiet", message=message, began_at=beat_at))
     return sorted(standing, key=lambda fault: fault.began_at)
 

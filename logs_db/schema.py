@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import sqlalchemy as sa
 
-REVISION = "0002"
+REVISION = "0003"
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -220,6 +220,7 @@ heartbeats = sa.Table(
     sa.Column("kiosk_id", UUID, sa.ForeignKey("kiosks.id"), primary_key=True),
     sa.Column("beat_at", Moment, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
+    sa.Column("opens_at", Moment),  # outside opening hours; it may be switched off until then
 )
 
 # What the other side of a sync has to hear of, in the order of the commits. Triggers fill it.

@@ -26,7 +26,7 @@ from logs_db.database import Database
 from logs_db.errors import LogError
 from logs_db.health import BEAT_SECONDS, Fault, State, beat, last_beat, save_fault, unfinished_faults
 from logs_db.orders import undelivered
-from logs_db.records import now
+from logs_db.records import local_minute, now
 from logs_db.salvage import set_aside_logs
 
 GRACE = 30  # seconds: nobody wants to be called out for a fault that mends itself
@@ -47,12 +47,14 @@ class Supervisor:
         )
         self.watchdog = Watchdog()
         self.chores = Chores(self.faults.set)
-        self._clock = ClockWatch(last[0] if last else None)
-        self._leap = LeapWatch(last[0] if last else None, inherited)
+        last_known = last.beat_at if last else None
+        self._clock = ClockWatch(last_known)
+        self._leap = LeapWatch(last_known, inherited)
         self._awake_since: float | None = time.monotonic()
+        self._opens: datetime | None = None
         self._beaten: tuple[State, float] | None = None
-        if last and last[1] != "stopped":
-            self.faults.note("restart", f"The kiosk ended without being stopped, after {last[0].astimezone():%c}.")
+        if last and last.state != "stopped":
+            self.faults.note("restart", f"The kiosk ended without being stopped, after {local_minute(last.beat_at)}.")
 
     def start(self) -> None:
         self.faults.set("start", None)
@@ -71,6 +73,7 @@ class Supervisor:
     def follow(self, event: Event) -> None:
         if isinstance(event, Sleep):
             self._awake_since = None if event.asleep else self._awake_since or time.monotonic()
+            self._opens = event.opens
 
     def close(self) -> None:
         notify("STOPPING=1")
@@ -106,7 +109,7 @@ class Supervisor:
 
     def _beat(self, state: State) -> None:
         with self.keeper.writing() as connection:
-            beat(connection, self._database.kiosk_id, state)
+            beat(connection, self._database.kiosk_id, state, self._opens)
         self._beaten = state, time.monotonic()
 
     def _look_round(self) -> None:

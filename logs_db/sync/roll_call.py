@@ -31,8 +31,10 @@ def report_in(log: Database, central: Central, caller: Caller) -> None:
         ).scalar_one()
         remote.execute(insert(kiosks).values(id=log.kiosk_id, last_sequence=0, paused=False).on_conflict_do_nothing())
         _enrol(remote, log.kiosk_id, caller, moment)
-        if beat:  # its age is moved to the server's clock, since the kiosk's may be wrong
-            row = {"kiosk_id": log.kiosk_id, "beat_at": moment - max(now() - beat[0], timedelta()), "state": beat[1]}
+        if beat:  # its times are moved to the server's clock, since the kiosk's may be wrong
+            beat_at = moment - max(now() - beat.beat_at, timedelta())
+            opens_at = beat.opens_at and beat_at + (beat.opens_at - beat.beat_at)
+            row = {"kiosk_id": log.kiosk_id, "beat_at": beat_at, "state": beat.state, "opens_at": opens_at}
             remote.execute(insert(heartbeats).values(row).on_conflict_do_update(heartbeats.primary_key, set_=row))
         # A kiosk that was restored from a backup would never end the faults that it has forgotten.
         over = faults.c.ended_at.is_(None), faults.c.id.not_in([row["id"] for row in standing])

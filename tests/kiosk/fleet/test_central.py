@@ -1,21 +1,27 @@
 import json
 import sys
+from contextlib import closing
 from datetime import timedelta
 from itertools import product
 
 import numpy as np
 import pytest
+import time_machine
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from kiosk.console.inputs import EVERYTHING
+from kiosk.events import Sleep
 from kiosk.paths import DEMO_SITE
 from kiosk.report.page import render_report
+from kiosk.settings import load_settings
+from kiosk.supervision.supervisor import Supervisor
 from logs_db import browsing, schema, statistics
 from logs_db.audio import read_capture
 from logs_db.central import Central
 from logs_db.errors import LogError
 from logs_db.export import read_all, write_kaldi
+from logs_db.fleet import read_members
 from logs_db.health import Fault, beat, recent_faults, save_fault
 from logs_db.inputs import find_input, read_inputs
 from logs_db.labels import NO_ANSWER, add_labels, read_labelled
@@ -85,6 +91,17 @@ def troubled(fleet):
     for kiosk in (hall, cafe):
         kiosk.sync()
     return hall, cafe
+
+
+@pytest.mark.parametrize(("hours", "state"), [(59, "Asleep"), (60.2, "Gone quiet")])
+def test_a_kiosk_that_is_switched_off_over_the_weekend_is_missed_only_once_it_should_open(fleet, hours, state):
+    hall = fleet.kiosk("hall")
+    with closing(Supervisor(hall.log, load_settings(hall.folder), lambda _: None)) as supervisor:
+        supervisor.follow(Sleep(True, (now() + timedelta(hours=60)).astimezone().replace(tzinfo=None)))
+        supervisor._keep_log()
+        hall.sync()
+        with time_machine.travel(timedelta(hours=hours)):
+            assert [member.state for log in (hall.log, fleet.central) for member in read_members(log)] == [state] * 2
 
 
 def test_the_console_plays_and_labels_and_names_the_kiosks_in_trouble(fleet, troubled, qtbot):
