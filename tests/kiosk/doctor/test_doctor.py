@@ -18,7 +18,6 @@ from kiosk.setup.levels import SPEECH, advise_gain, frame_levels
 from kiosk.supervision.lock import sole_kiosk
 from logs_db.database import Database
 from logs_db.health import Fault, save_fault
-from tests.kiosk.test_live import hall  # noqa: F401
 from tests.speech import say
 
 needs_pulse = pytest.mark.skipif(not shutil.which("pulseaudio"), reason="needs PulseAudio")
@@ -34,7 +33,7 @@ def voice():
     return (0.5 * signal / abs(signal).max())[: len(signal) // 160 * 160].astype(np.float32)
 
 
-def doctor(hall):  # noqa: F811
+def doctor(hall):
     """With no downloaded models, whatever this machine has."""
     env = hall.env | dict.fromkeys(("XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"), str(hall.folder / "cache"))
     brief = "import kiosk.cli, kiosk.doctor.rounds as r; r.SENTENCE = 'This is a test.'; kiosk.cli.main()"
@@ -47,7 +46,7 @@ def doctor(hall):  # noqa: F811
 
 
 @needs_pulse
-def test_working_devices_pass_and_a_missing_model_is_a_fault(hall):  # noqa: F811
+def test_working_devices_pass_and_a_missing_model_is_a_fault(hall):
     hall.env["PULSE_SINK"] = "hall"
     soundfile.write(hall.folder / "room.wav", hiss(-60, length=120 * 16000), 16000)
     hall.spawn("paplay", "--device=hall", "--latency-msec=500", hall.folder / "room.wav")
@@ -59,7 +58,7 @@ def test_working_devices_pass_and_a_missing_model_is_a_fault(hall):  # noqa: F81
 
 
 @needs_pulse
-def test_beside_a_running_kiosk_it_plays_nothing_and_reports_that_kiosks_faults(hall):  # noqa: F811
+def test_beside_a_running_kiosk_it_plays_nothing_and_reports_that_kiosks_faults(hall):
     data = hall.folder / "data"
     save_settings(data, site=hall.site)
     (hall.site / "menu.csv").write_text("group,name,price\nitem,latte,cheap\n")

@@ -18,7 +18,6 @@ from kiosk.setup.units import UNITS
 from kiosk.supervision.lock import sole_kiosk
 from kiosk.window import STAFF_EXIT
 from tests.kiosk.engine.rig import write_site
-from tests.kiosk.test_live import hall  # noqa: F401
 from tests.speech import say, scene
 
 
@@ -123,7 +122,7 @@ def test_systemd_reads_the_units_as_they_are_meant(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("pulseaudio"), reason="needs PulseAudio")
-def test_the_meter_finds_the_gain_and_the_test_sound_is_played(hall):  # noqa: F811
+def test_the_meter_finds_the_gain_and_the_test_sound_is_played(hall):
     faint = scene(*[0.3, say("Can I have a large latte please")] * 30)
     soundfile.write(hall.folder / "faint.wav", 0.03 * faint / abs(faint).max(), 16000)
     hall.spawn("paplay", "--device=hall", "--latency-msec=100", hall.folder / "faint.wav")

@@ -14,7 +14,7 @@ from threading import Thread
 import psutil
 import pytest
 
-from tests.kiosk.test_live import Hall, follow, until
+from tests.kiosk.hall import Hall, follow, until
 
 ROOT = Path(__file__).parents[3]
 

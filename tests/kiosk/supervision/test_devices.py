@@ -1,6 +1,8 @@
 """Each fault of sound and voice, one after another, on one running kiosk."""
 
-from tests.kiosk.test_live import pytestmark  # noqa: F401
+from tests.kiosk.hall import needs_hall
+
+pytestmark = needs_hall
 
 
 def deaf_but_usable(hall):

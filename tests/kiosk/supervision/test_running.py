@@ -14,8 +14,10 @@ from kiosk.paths import SHIPPED_MODELS
 from logs_db.database import Database
 from logs_db.health import last_beat
 from tests.kiosk.engine.rig import write_site
-from tests.kiosk.test_live import pytestmark  # noqa: F401
+from tests.kiosk.hall import needs_hall
 from tests.logged import log
+
+pytestmark = needs_hall
 
 HOURS = '[hours]\nmonday = "9:00-17:00"\n'
 

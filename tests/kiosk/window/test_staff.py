@@ -21,7 +21,7 @@ from kiosk.window import STAFF_EXIT
 from kiosk.window.staff.door import StaffDoor
 from kiosk.window.staff.hall_console import HallConsole
 from logs_db.database import Database
-from tests.kiosk.test_live import until
+from tests.kiosk.hall import until
 from tests.kiosk.window.test_visitor import words
 
 PIN = "271828"
