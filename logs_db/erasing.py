@@ -111,7 +111,7 @@ def _afterthoughts(connection: sa.Connection, erasure: Erasure) -> list[str]:
     return [input_id for input_id, _ in later if input_id in erased]
 
 
-def _erase_captures(connection: sa.Connection, stream_id: str, rows: Sequence[sa.Row[Any]]) -> list[str]:
+def _erase_captures(connection: sa.Connection, stream_id: str, rows: Sequence[Any]) -> list[str]:
     """Every stretch in which one of these inputs can be heard, even where another talker shares it."""
     spans = [(row.audio_start * _CAPTURE_RATE, row.end * _CAPTURE_RATE) for row in rows if row.audio_start is not None]
     if not spans:

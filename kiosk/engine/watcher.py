@@ -19,7 +19,7 @@ WATCHED = (".toml", ".csv", ".xlsx", ".md")
 
 
 def fingerprint(folder: Path | str) -> dict[str, tuple[int, int]]:
-    files = {}
+    files: dict[str, tuple[int, int]] = {}
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             with suppress(OSError):  # an editor may be replacing it this moment
