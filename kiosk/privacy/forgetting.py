@@ -18,9 +18,10 @@ from logs_db.erasures import Erasure, add_erasure, mark_finished, unfinished
 from logs_db.scrubbing import scrub
 
 
-def forget(database: Database, erasure: Erasure) -> None:
+def forget(database: Database, *erasures: Erasure) -> None:
     with database.writing() as connection:
-        add_erasure(connection, erasure)
+        for erasure in erasures:
+            add_erasure(connection, erasure)
     finish_erasures(database)
 
 

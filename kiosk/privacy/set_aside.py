@@ -24,7 +24,7 @@ def damaged_logs(data: Path, erasure: Erasure) -> list[Path]:
     def goes(folder: Path) -> bool:
         ended = max((log.stat().st_mtime for log in folder.glob(f"{FILE_NAME}*")), default=folder.stat().st_mtime)
         if erasure.reason == "retention":
-            return ended < erasure.until.timestamp()
+            return erasure.since is None and ended < erasure.until.timestamp()
         return erasure.since is None or ended >= erasure.since.timestamp()
 
     return list(filter(goes, set_aside_logs(data)))

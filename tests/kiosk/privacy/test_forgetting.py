@@ -178,6 +178,14 @@ def test_retention_erases_only_when_chosen_and_under_a_steady_clock(database):
     assert not erasure.covers(database.kiosk_id, ago(days=40), kept.sequence + 1)  # logged once the clock was mended
 
 
+def test_what_was_logged_under_a_date_far_ahead_expires_with_what_came_after_it(database):
+    for word, days in (("zebedee", -400), ("aldous", 31), ("edith", -401), ("mabel", 29)):
+        visit(database, word, ago(days=days))
+    damaged = aged(database.folder / "damaged-1/log.sqlite", ago(days=2))
+    Retention(database, 30, lambda: True)()
+    assert (said(database), holding("zebedee", database.folder)) == (["edith", "mabel"], [str(damaged)])
+
+
 def test_what_holds_visitors_words_is_private(tmp_path, cache, kiosk):
     data = tmp_path / "open"
     for folder in (data, cache):
