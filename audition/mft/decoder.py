@@ -11,7 +11,7 @@ from audition.mft.token_passing import LINKS_PER_FRAME, Beam, Lookaheads, Search
 from audition.mft.trigram import UNKNOWN
 from audition.units import Frames
 
-BEAM = Beam(width=13.5, word_width=9.0, most_tokens=600)
+BEAM = Beam(width=16.0, word_width=11.0, most_tokens=1000)
 _N_BEST_WIDTH = 10.0
 _WHOLE = 0.3  # the least probability of ending, for a sentence that lacks nothing
 _MOST_STEPS = 1500  # of the N-best search, once it has found the best

@@ -29,6 +29,7 @@ _NO_RIVAL = 3.5  # a sentence that scores this far below another has 3% of its p
 _CLEARLY_BETTER = 4.0  # for the neural model
 _MISSED = 2.0  # by how much it may prefer a sentence that its greedy search did not find
 _NO_ORDER = -35.0  # its log probability for a whole order that was not said
+_DOUBT_A_WORD = 4.5  # by how much it may prefer its free text; real orders in noise reach 3
 _PAUSE_COST = 0.3
 _ORDINARY_WORD, _ORDINARY_LETTER = -2.0, -0.8  # a word's log probability in ordinary talk: the longer, the rarer
 _OFF_SITE = 0.3  # of the words that visitors say
@@ -60,10 +61,6 @@ class SecondPass:
         """`alone` leaves the first pass out."""
         sentences = [] if alone else utterance.sentences
         evidence = self._evidence(utterance, sentences, None if alone else utterance.scores)
-        if utterance.distant:
-            # Neither model may find the words of a murmur. That must not hand it to the nearest order.
-            fit = max(found.acoustic for found in evidence.values())
-            evidence[UNKNOWN,] = Evidence(_MURMUR * len(utterance.signal) / RATE, fit, 0, 1)
         weighed = {words: found.score(utterance.distant) for words, found in evidence.items()}
         first = {sentence.words for sentence in sentences}
         probabilities = shares(weighed, utterance.expected).items()
@@ -107,7 +104,12 @@ class SecondPass:
             for words, floor in floors.items()
             if floor < ceiling and words not in reader.scores
         )
-        return pronounceable()
+        evidence = believable(pronounceable(), free)
+        if distant:
+            # Neither model may find the words of a murmur. That must not hand it to the nearest order.
+            fit = max(unread(words).acoustic for words in (*evidence, *floors))
+            evidence[UNKNOWN,] = Evidence(_MURMUR * len(utterance.signal) / RATE, fit, 0, 1)
+        return evidence
 
     def _mended(
         self, free: Words, sentences: Sequence[Sentence], strangers: Mapping[str, list[Pronunciation]]
@@ -130,6 +132,16 @@ class SecondPass:
             loose += math.log(_OFF_SITE + (1 - _OFF_SITE) * odds)
             context = trigram.after(context, word)
         return max(loose, _WITHIN_GRAMMAR + grammar.ending(grammar.after(START, words)) - sum(ordinary))
+
+
+def believable(evidence: dict[Words, Evidence], free: Words) -> dict[Words, Evidence]:
+    """Without what the neural model plainly did not hear, however much the site would like it."""
+    best = max(evidence[free].neural if free in evidence else -math.inf, _NO_ORDER)
+    return {
+        words: found
+        for words, found in evidence.items()
+        if words in (free, ()) or found.neural > best - _DOUBT_A_WORD * max(len(words), 3)
+    }
 
 
 def _only(words: Words) -> Grammar:

@@ -7,6 +7,7 @@ from audition.mft.trigram import Trigram
 from audition.neural import fetch, loading
 from audition.neural.mending import SoundAlikes, with_first_pass_words, with_usual_openings
 from audition.neural.moonshine import BEGIN, Moonshine
+from audition.neural.second_pass import Evidence, believable
 from audition.neural.spelling import Spelling
 from kiosk.paths import cache
 from tests.speech import say, scene
@@ -94,3 +95,10 @@ def test_a_strange_word_is_offered_the_site_word_that_sounds_like_it():
     alikes = SoundAlikes(Lexicon().pronounce(["yoga", "yes", "library"]))
     strangers = Lexicon().pronounce(["yuga", "elephant"])
     assert alikes.with_site_words(("yuga", "elephant"), strangers)[0] == ("yoga", "elephant")
+
+
+def test_an_order_that_the_neural_model_plainly_did_not_hear_is_no_candidate():
+    free, near, far = ("but", "they", "can't", "last"), ("a", "large", "tea"), ("give", "me", "a", "tea")
+    scores = {free: -5, near: -14, far: -27, (): -40}
+    evidence = {words: Evidence(score, 0, 20, len(words)) for words, score in scores.items()}
+    assert set(believable(evidence, free)) == {free, near, ()}
