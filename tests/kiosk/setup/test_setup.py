@@ -135,7 +135,7 @@ def test_the_meter_finds_the_gain_and_the_test_sound_is_played(hall):
         capture_output=True,
         text=True,
     )
-    assert said.returncode == 0, said
+    assert said.returncode == 0, said.stdout + said.stderr
     settings = load_settings(hall.folder / "data")
     assert settings.microphone == "pulse"
     assert 10 < settings.gain < 25
