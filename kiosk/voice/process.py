@@ -33,10 +33,12 @@ def serve(pipe: Connection, voice: str, cache: Path) -> None:
         sentence, speed = pipe.recv()
         path = cache / hashlib.sha256(repr((voice, sentence, speed)).encode()).hexdigest()[:32]
         try:
-            pipe.send(_clip(_recording(synthesizer, sentence, speed, path)))
+            answer: Clip | str = _clip(_recording(synthesizer, sentence, speed, path))
         except Exception as error:
+            answer = str(error) or repr(error)
+        if isinstance(answer, str) or not len(answer.signal):  # or the sentence would be mute for good
             path.unlink(missing_ok=True)
-            pipe.send(str(error) or repr(error))
+        pipe.send(answer)
         if served % 100 == 1:
             with suppress(OSError):
                 prune(cache, MOST_CACHED)

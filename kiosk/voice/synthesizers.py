@@ -2,10 +2,8 @@
 
 import json
 import re
-import time
 import wave
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Protocol
 
 from audition.neural.fetch import hub_file
@@ -28,26 +26,17 @@ class Pyttsx3:
         import pyttsx3
 
         try:
-            self._engine = pyttsx3.init()
+            self._engine = pyttsx3.init("espeak")
         except (OSError, RuntimeError) as error:
             raise KioskError(f"pyttsx3 cannot start (on Debian and Ubuntu, install espeak-ng): {error}") from error
-        self._outcomes: SimpleQueue[bool] = SimpleQueue()
-        self._engine.connect("finished-utterance", lambda completed, **_: self._outcomes.put(completed))
         if name:
             self._engine.setProperty("voice", self._identifier(name))
 
     def write(self, sentence: str, speed: float, path: Path) -> None:
-        """`runAndWait` cancels whatever eSpeak's own thread has not yet done, so check and repeat."""
-        rate = round(self.WORDS_A_MINUTE * speed)
-        while True:
-            if not (rate_is_set := self._engine.getProperty("rate") == rate):
-                self._engine.setProperty("rate", rate)
-                time.sleep(0.01)
-            self._engine.save_to_file(sentence, str(path))
-            self._engine.runAndWait()
-            completed = self._outcomes.get()  # the first `runAndWait` returns while eSpeak is still writing
-            if completed and (rate_is_set or self._engine.getProperty("rate") == rate):
-                return
+        """Not by `runAndWait`: it cancels eSpeak's thread as it begins, which now and then leaves an empty file."""
+        self._engine.setProperty("rate", round(self.WORDS_A_MINUTE * speed))
+        self._engine.save_to_file(sentence, str(path))
+        self._engine.proxy.startLoop(useDriverLoop=True)  # eSpeak's driver ends it once the file is written
 
     def _identifier(self, name: str) -> str:
         for voice in self._engine.getProperty("voices"):

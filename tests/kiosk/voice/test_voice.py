@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import psutil
 import pytest
+import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -54,6 +55,22 @@ def test_each_sentence_gets_its_own_sound_at_its_own_speed(start, tmp_path, capf
     assert np.abs(clip.signal[: clip.rate // 100]).max() > 0.01, "begins with silence"
     assert len(list((tmp_path / "speech").iterdir())) == 3
     assert (reports, capfd.readouterr().out) == ([], "")
+
+
+def test_no_sentence_of_many_comes_out_empty_or_at_the_speed_of_the_one_before(start):
+    voice, _ = start()
+    lengths = np.array([seconds(voice, "Your order is ready.", (1, 0.7)[n % 2] + n / 1e6) for n in range(100)])
+    usual, slow = lengths[::2], lengths[1::2]
+    assert 0.9 * usual.max() < usual.min() < usual.max() < 0.8 * slow.min()
+
+
+def test_a_silent_recording_is_not_kept(start, tmp_path):
+    voice, _ = start()
+    seconds(voice, "Hello.")
+    [cached] = (tmp_path / "speech").iterdir()
+    soundfile.write(cached, np.zeros(0), 22050, format="WAV")
+    seconds(voice, "Hello.")
+    assert seconds(voice, "Hello.") > 0.2
 
 
 def test_a_voice_that_hangs_is_started_again(start, monkeypatch):
