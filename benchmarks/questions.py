@@ -11,6 +11,7 @@ from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from dialogue.encoder import load_encoder
 from dialogue.manager import Dialogue
@@ -136,5 +137,6 @@ if __name__ == "__main__":
     parser.add_argument("--only", nargs="+", choices=suites, default=list(suites))
     parser.add_argument("--words", action="store_true", help="without the sentence encoder")
     arguments = parser.parse_args()
+    threadpool_limits(1)  # as the command does
     for chosen in arguments.only:
         suites[chosen](arguments.corpus, arguments.words)

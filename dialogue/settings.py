@@ -82,7 +82,7 @@ class Settings(_Section):
         return hours
 
 
-def load_settings(path: Path) -> Settings:
+def load_settings(path: Path, with_pictures: bool = True) -> Settings:
     try:
         if path.stat().st_size > _MOST_BYTES:
             raise SiteError(path, "larger than the limit of 1 MB")
@@ -98,7 +98,7 @@ def load_settings(path: Path) -> Settings:
     except ValidationError as error:
         raise SiteError(path, _first_problem(error)) from None
     for picture in filter(None, (settings.logo, settings.backdrop, settings.artwork)):
-        if not (path.parent / picture).is_file():
+        if with_pictures and not (path.parent / picture).is_file():
             raise SiteError(path, f"the picture {picture} is not in the site folder")
     return settings
 

@@ -59,13 +59,12 @@ class Site:
         return self.settings.suggestions or tuple(lasting[:_SUGGESTIONS])
 
 
-def load_site(folder: Path) -> Site:
+def load_site(folder: Path, with_pictures: bool = True) -> Site:
     if not folder.is_dir():
         raise SiteError(folder, "no such folder; `kiosk init FOLDER` starts a site")
-    settings = load_settings(folder / "site.toml")
+    settings = load_settings(folder / "site.toml", with_pictures)
     try:
-        paths = [find_table(folder, name) for name in TABLES]
-        answers, menu, phrases, pronunciations = paths
+        answers, menu, phrases, pronunciations = (find_table(folder, name) for name in TABLES)
         return Site(
             folder=folder,
             settings=settings,
@@ -73,7 +72,7 @@ def load_site(folder: Path) -> Site:
             menu=load_menu(menu, CURRENCIES[settings.currency]) if menu else Menu(),
             phrases=load_phrases(phrases, PHRASES) if phrases else PHRASES,
             pronunciations=_load_pronunciations(pronunciations) if pronunciations else {},
-            version=_version([folder / "site.toml", *filter(None, paths)]),
+            version=version_of(defining_files(folder)),
         )
     except OSError as error:
         raise SiteError(Path(error.filename or folder), error.strerror or str(error)) from None
@@ -84,5 +83,11 @@ def _load_pronunciations(path: Path) -> dict[str, str]:
     return {row.required("word"): row.required("say_it_as") for row in rows}
 
 
-def _version(paths: list[Path]) -> str:
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()[:12]
+def defining_files(folder: Path) -> dict[str, bytes]:
+    """The settings and the tables, by name."""
+    paths = [folder / "site.toml", *filter(None, (find_table(folder, name) for name in TABLES))]
+    return {path.name: path.read_bytes() for path in paths}
+
+
+def version_of(files: Mapping[str, bytes]) -> str:
+    return hashlib.sha256(b"\0".join(files.values())).hexdigest()[:12]

@@ -22,7 +22,7 @@ _MISSES = "pin-misses"
 def read_pin() -> str:
     """Unseen and twice from a person, or one line from a script."""
     if not sys.stdin.isatty():
-        return input().strip()
+        return input().removeprefix("\ufeff").strip()  # as Notepad may save a file
     pin = getpass.getpass(f"New PIN, {SHORTEST} to {LONGEST} digits: ")
     if pin != getpass.getpass("The same again: "):
         raise KioskError("the two PINs differ")

@@ -32,6 +32,7 @@ from kiosk.sound.link import SoundLink
 from kiosk.sound.messages import Devices, Ready
 from kiosk.sound.process import FRAMES_A_BLOCK
 from kiosk.supervision.keeper import open_log
+from kiosk.supervision.last_good_site import remember_site, site_or_last_good
 from kiosk.supervision.lock import sole_kiosk
 from kiosk.supervision.supervisor import Supervisor, tell_of_failed_start
 from kiosk.supervision.watchdog import under_systemd
@@ -98,7 +99,7 @@ def _assemble(
 ) -> tuple[LiveKiosk, Supervisor, Ready]:
     """Whatever can be refused is tried before the models load; the two workers start meanwhile."""
     watcher = stack.enter_context(closing(SiteWatcher(folder, setup.data)))
-    site = load_site(folder)
+    site = site_or_last_good(folder, setup.data, watcher.try_again) if under_systemd() else load_site(folder)
     microphones = resolve(setup.array or settings.array, site, setup.pipeline)
     if setup.recording:
         microphones.check_recording(setup.recording)
@@ -132,9 +133,12 @@ def _assemble(
 
     def rebuild() -> Content:
         gc.unfreeze()  # the content that was loaded first is about to become garbage
-        return build(load_site(folder))
+        rebuilt = build(edited := load_site(folder))
+        remember_site(edited, setup.data)
+        return rebuilt
 
     content = build(site)
+    remember_site(site, setup.data)
     warm_up(content, microphones.stream("live", None, setup.data, lambda _: None))
     recording = _in_blocks(setup.recording, stack) if setup.recording else None
     parts = Parts(

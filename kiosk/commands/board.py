@@ -12,9 +12,10 @@ FullscreenOption = Annotated[bool, typer.Option("--fullscreen", help="Fill the s
 
 def board(site: SiteOption = None, data: DataOption = DEFAULT_DATA, fullscreen: FullscreenOption = False) -> None:
     """Show the staff the orders and calls for help of a kiosk."""
-    from dialogue.site import load_site
     from kiosk.board import show_board
+    from kiosk.supervision.last_good_site import site_or_last_good
     from logs_db.board import Board
     from logs_db.database import Database
 
-    raise typer.Exit(show_board(load_site(chosen_site(site, data)), Board(Database(existing(data))), fullscreen))
+    shown = site_or_last_good(chosen_site(site, data), data)
+    raise typer.Exit(show_board(shown, Board(Database(existing(data))), fullscreen))

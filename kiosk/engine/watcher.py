@@ -44,6 +44,10 @@ class SiteWatcher:
     def start(self, build: Callable[[], Content], deliver: Callable[[Content], None], board: Board) -> None:
         Thread(target=self._watch, args=(build, deliver, board), name="site", daemon=True).start()
 
+    def try_again(self) -> None:
+        """The site as it stands is not in use. Building it once more tells the staff why."""
+        self._built = {"": (0, 0)}, self._built[1]
+
     def close(self) -> None:
         self._closed.set()
 

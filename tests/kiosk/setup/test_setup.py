@@ -69,7 +69,7 @@ def test_a_new_pin_is_the_way_back_from_a_forgotten_one_while_the_kiosk_runs(tmp
         attempts.attempt("314159", "")
     assert attempts.seconds_to_wait()
     with sole_kiosk(tmp_path):
-        setup(tmp_path, "--pin", typed="161803\n")
+        setup(tmp_path, "--pin", typed="\ufeff161803\r\n")
     assert not attempts.seconds_to_wait()
     assert matches("161803", load_settings(tmp_path).pin_hash)
 
