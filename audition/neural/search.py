@@ -20,6 +20,7 @@ Search: TypeAlias = Iterator[list[Tokens]]
 
 _BEAM = 5.0  # log probability
 _WORDS_AHEAD = (9, 2)  # that are guessed after the best path, and after the others
+_GUESSES_FAIL = 250  # tokens read. Each takes 0.25 MB, and an order that is not on the menu would draw a thousand
 _GRAMMAR_WEIGHT = 0.2
 _STYLE_BEAM = 1.0  # for a comma or a hyphen, which change no word
 
@@ -88,7 +89,7 @@ class Reader:
             paths = _survivors([path for path in grown if path.score > floor], width, best)
 
     def _guessed_on(self, path: _Path, draft: Words, count: int) -> Tokens:
-        if path.punctuated and path.words[-1:] == draft[-1:]:
+        if len(self._tree.following) > _GUESSES_FAIL or (path.punctuated and path.words[-1:] == draft[-1:]):
             return path.tokens
         if path.branch is None:
             return path.tokens + self._next_words(path.words, draft, count)
