@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 SLACK = 15 * 10**6  # bytes that may stay, so that ordinary inputs find theirs ready
+BUSY_SLACK = 100 * 10**6  # a crowded hall may have no quiet moment for an hour
 _STATM = Path("/proc/self/statm")
 
 
@@ -16,9 +17,9 @@ class Trimmer:
         self._settled = 0
 
     def __call__(self) -> None:
-        if self._trim and not self._busy():
+        if self._trim:
             self._settled = min(self._settled, resident := _resident())
-            if resident > self._settled + SLACK:
+            if resident > self._settled + (BUSY_SLACK if self._busy() else SLACK):
                 self._trim(0)
                 self._settled = _resident()
 
