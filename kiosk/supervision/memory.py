@@ -17,10 +17,13 @@ class Trimmer:
         self._settled = 0
 
     def __call__(self) -> None:
-        if self._trim:
-            self._settled = min(self._settled, resident := _resident())
-            if resident > self._settled + (BUSY_SLACK if self._busy() else SLACK):
-                self._trim(0)
+        if not self._trim:
+            return
+        busy, resident = self._busy(), _resident()
+        self._settled = min(self._settled, resident)
+        if resident > self._settled + (BUSY_SLACK if busy else SLACK):
+            self._trim(0)
+            if not (busy or self._busy()):  # or what an input holds just now would pass for settled
                 self._settled = _resident()
 
 
