@@ -2,11 +2,9 @@
 
 import dataclasses
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-Record = TypeVar("Record")
 
 
 def save_arrays(path: Path, arrays: dict[str, Any]) -> None:
@@ -22,6 +20,6 @@ def save_record(path: Path, record: Any, halve: bool = False) -> None:
     save_arrays(path, {k: v.astype(np.float16) if halve and v.dtype.kind == "f" else v for k, v in arrays.items()})
 
 
-def load_record(path: Path, kind: type[Record]) -> Record:
+def load_record[Record](path: Path, kind: type[Record]) -> Record:
     with np.load(path) as stored:
         return kind(**{k: v.astype(np.float32) if v.dtype == np.float16 else v for k, v in stored.items()})

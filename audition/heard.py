@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from audition.units import Decibels, Degrees, Samples, Signal
 
@@ -89,4 +89,4 @@ class Guessed:
     heard: Heard
 
 
-Event: TypeAlias = Opened | Speaking | Guessed | Heard
+type Event = Opened | Speaking | Guessed | Heard

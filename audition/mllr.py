@@ -21,7 +21,7 @@ class Statistics:
     squares: Floats  # (Gaussian, feature)
 
     @classmethod
-    def of(cls, features: Frames, posteriors: Frames) -> "Statistics":
+    def of(cls, features: Frames, posteriors: Frames) -> Statistics:
         """`posteriors` is (frame, Gaussian)."""
         return cls(posteriors.sum(axis=0), posteriors.T @ features, posteriors.T @ features**2)
 

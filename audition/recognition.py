@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from audition.heard import Hypothesis
 from audition.mft.decoder import Sentence
 from audition.mft.trigram import UNKNOWN
 from audition.units import Frames, Signal
 
-Recognizer: TypeAlias = Literal["auto", "mft", "neural"]
-Words: TypeAlias = tuple[str, ...]
+type Recognizer = Literal["auto", "mft", "neural"]
+type Words = tuple[str, ...]
 
 N_BEST = 12
 _EXPECTED_BONUS = 2.0

@@ -1,6 +1,6 @@
 """Judges what kind of sound an input is, with the rejector asked for or the best that the models allow."""
 
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 from audition.features.analysis import Analysis
 from audition.heard import Verdict
@@ -12,12 +12,12 @@ from audition.units import Frames, Signal
 if TYPE_CHECKING:
     from audition.neural.moonshine import Moonshine
 
-RejectorFeatures: TypeAlias = Literal["auto", "network", "paper"]
+type RejectorFeatures = Literal["auto", "network", "paper"]
 LONGEST = 60  # seconds of a recording that is classified whole
 
 
 class SoundJudge:
-    def __init__(self, models: Models, second_pass: "Moonshine | None", features: RejectorFeatures = "auto") -> None:
+    def __init__(self, models: Models, second_pass: Moonshine | None, features: RejectorFeatures = "auto") -> None:
         self._models, self._features = models, features
         usable = second_pass and features == "auto" and second_pass.name in models.encoder_rejectors
         self._encoder = second_pass if usable else None

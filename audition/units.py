@@ -1,6 +1,6 @@
 """The sample rate, frame rate and array types that every stage shares. Time is always the first axis."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +9,13 @@ RATE = 16000
 HOP = 160
 FRAME_RATE = RATE // HOP
 
-Samples: TypeAlias = int
-Seconds: TypeAlias = float
-Decibels: TypeAlias = float
-Degrees: TypeAlias = float
+type Samples = int
+type Seconds = float
+type Decibels = float
+type Degrees = float
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Integers: TypeAlias = NDArray[np.integer[Any]]
-Signal: TypeAlias = Floats  # (sample,), full scale is 1
-Channels: TypeAlias = Floats  # (sample, channel)
-Frames: TypeAlias = Floats  # (frame, feature), one frame every HOP samples
+type Floats = NDArray[np.floating[Any]]
+type Integers = NDArray[np.integer[Any]]
+type Signal = Floats  # (sample,), full scale is 1
+type Channels = Floats  # (sample, channel)
+type Frames = Floats  # (frame, feature), one frame every HOP samples

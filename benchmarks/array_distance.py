@@ -97,7 +97,9 @@ def measure(studio, recogniser, rt60):
             for samples, utterances in scenes(studio, rng, own, [azimuth], [response], SNR, "test"):
                 for name, front_end in front_ends(studio, model, metres):
                     heard = hear(front_end, blind(samples) if name[0] == "B" else samples, utterances)
-                    right[name] += map(partial(recogniser.right, masks=MaskSettings("none")), utterances, heard)
+                    right[name] += map(
+                        partial(recogniser.right, masks=MaskSettings("none")), utterances, heard, strict=True
+                    )
         for name, flags in right.items():
             results[name].append(100 * np.mean(flags))
             report(f"{rt60}.{metres}m.{name.split()[0]}", results[name][-1])

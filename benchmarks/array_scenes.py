@@ -101,7 +101,7 @@ class ArrayStudio(Studio):
 
     def _take(self, rng, rows, azimuths, responses, starts, snr):
         spoken = list(map(self.audio, rows))
-        scene = self.scene(rng, list(zip(starts, map(image, spoken, responses), strict=True)), snr)
+        scene = self.scene(rng, list(zip(starts, map(image, spoken, responses, strict=True), strict=True)), snr)
         voices = np.zeros((len(scene), len(rows)))
         for voice, signal, start, response in zip(voices.T, spoken, starts, responses, strict=True):
             voice[start + np.abs(response[:, 0]).argmax() :][: len(signal)] = at_level(signal, SPEECH_DB)

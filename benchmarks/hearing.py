@@ -100,7 +100,8 @@ def wer(studio):
         rows = pick(studio.rng(name), [row for row in rows if len(studio.audio(row)) < 14 * RATE], studio.count)
         truths = [row["transcript"].split() for row in rows]
         report(f"{name}.recordings", len(rows))
-        report(name, 100 * sum(map(word_errors, truths, transcribe(studio, name, rows))) / sum(map(len, truths)))
+        errors = sum(map(word_errors, truths, transcribe(studio, name, rows), strict=True))
+        report(name, 100 * errors / sum(map(len, truths)))
 
 
 def bargein(studio):

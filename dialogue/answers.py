@@ -71,8 +71,8 @@ def _answer(rows: list[Row]) -> Answer:
         raise rows[0].error(f'the id "{rows[0]["id"]}" has no answer')
     cells = {name: holder(name)[name] for name in ("title", "topic", "subject", "page", "link", "gesture")}
     gesture = cells["gesture"].lower() or "none"
-    if gesture not in get_args(Gesture):
-        raise holder("gesture").error(f'the gesture "{gesture}" is not one of {", ".join(get_args(Gesture))}')
+    if gesture not in get_args(Gesture.__value__):
+        raise holder("gesture").error(f'the gesture "{gesture}" is not one of {", ".join(get_args(Gesture.__value__))}')
     first_day, last_day = holder("from").day("from"), holder("until").day("until")
     if first_day and last_day and last_day < first_day:
         raise holder("until").error("until is earlier than from")

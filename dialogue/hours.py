@@ -19,7 +19,7 @@ class Hours:
     days: Mapping[str, Spans]
 
     @classmethod
-    def parse(cls, written: Mapping[str, str]) -> "Hours":
+    def parse(cls, written: Mapping[str, str]) -> Hours:
         return cls({_day_key(day): _spans(day, spans) for day, spans in written.items()})
 
     def on(self, day: date) -> list[tuple[datetime, datetime]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 from dialogue import taps
 from dialogue.english import cues
@@ -31,7 +30,7 @@ class Chosen:
     answer: str
 
 
-Meaning: TypeAlias = Said | Chosen | Candidate | Parse | MenuQuestion | None
+type Meaning = Said | Chosen | Candidate | Parse | MenuQuestion | None
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """What a sentence asks of an order."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from dialogue.menu import Item, Option
 
 # "No" is "without" or a correction, depending on what the line has. "Dropped" is taken off with no note of it.
-Mode: TypeAlias = Literal["with", "corrected", "without", "no", "dropped"]
+type Mode = Literal["with", "corrected", "without", "no", "dropped"]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
-from typing import Literal, TypeAlias
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,8 @@ class EndVisit:
     pass
 
 
-Effect: TypeAlias = PlaceOrder | AlertStaff | AdjustVoice | EndVisit
-Gesture: TypeAlias = Literal["none", "wave", "nod", "shrug", "point", "left", "right", "cheer"]
+type Effect = PlaceOrder | AlertStaff | AdjustVoice | EndVisit
+type Gesture = Literal["none", "wave", "nod", "shrug", "point", "left", "right", "cheer"]
 
 
 @dataclass(frozen=True)

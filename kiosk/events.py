@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, Protocol
 
 from dialogue.site import Site
 from dialogue.turn import Reply
 
-Activity: TypeAlias = Literal["idle", "listening", "thinking", "speaking"]
+type Activity = Literal["idle", "listening", "thinking", "speaking"]
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,7 @@ class Stopped:
     """The engine has ended, so the window should close."""
 
 
-Event: TypeAlias = (
-    ActivityChanged | Levels | Replied | VisitEnded | Notice | SiteChanged | Availability | Sleep | Stopped
-)
+type Event = ActivityChanged | Levels | Replied | VisitEnded | Notice | SiteChanged | Availability | Sleep | Stopped
 
 
 class Controls(Protocol):

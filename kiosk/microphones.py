@@ -38,7 +38,7 @@ class Microphones:
 
     def stream(
         self, origin: Origin, file: str | None, data: Path, report: Callable[[str | None], None] | None = None
-    ) -> "Stream":
+    ) -> Stream:
         """`report` is told of microphones that die, and gets None when all work again."""
         report = report or (lambda problem: warn(f"{file}: {problem}") if problem else None)
         name = file and os.fsencode(file).decode(errors="replace")  # the log holds only valid text
@@ -54,7 +54,7 @@ class Stream:
     microphones: Microphones
     front_end: FrontEnd
 
-    def dumped_to(self, folder: Path, masks: MaskSettings) -> "Stream":
+    def dumped_to(self, folder: Path, masks: MaskSettings) -> Stream:
         from audition.array.dump import Dump
 
         return replace(self, front_end=Dump(self.front_end, folder, masks))

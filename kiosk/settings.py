@@ -50,7 +50,7 @@ class KioskSettings(BaseModel):
         """Squared, so that equal steps sound about equal."""
         return (self.volume / 100) ** 2
 
-    def changed(self, **changes: object) -> "KioskSettings":
+    def changed(self, **changes: object) -> KioskSettings:
         """A checked copy."""
         try:
             return KioskSettings.model_validate(self.model_dump(exclude_unset=True) | changes)
@@ -65,7 +65,7 @@ def load_settings(data: Path) -> KioskSettings:
         if path.stat().st_size > _MOST_BYTES:
             raise KioskError(f"{path}: larger than the limit of 100 kB")
         return KioskSettings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return KioskSettings()
     except OSError as error:
         raise KioskError(f"{path}: {error.strerror}") from None

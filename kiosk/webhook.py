@@ -41,7 +41,7 @@ def post(url: str, body: Mapping[str, object], key: str) -> str | None:
     except HTTPError as error:
         error.close()
         return f"answered {error.code} {error.reason}"
-    except (InvalidURL, ValueError):
+    except InvalidURL, ValueError:
         return "has an address that is not valid"
     except (OSError, HTTPException) as error:
         return f"cannot be reached: {error.reason if isinstance(error, URLError) else error}"

@@ -52,7 +52,7 @@ class Worker:
             self._patience = seconds
         try:
             return self._pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             return None
 
     def kill(self) -> None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import soundfile
@@ -21,7 +21,7 @@ from logs_db.files import flush, open_private, private_folder
 from logs_db.records import Input
 from logs_db.schema import captures, inputs, recordings
 
-Audio: TypeAlias = NDArray[np.floating[Any]]  # (sample,) or (sample, channel)
+type Audio = NDArray[np.floating[Any]]  # (sample,) or (sample, channel)
 
 FLAC_CHANNELS = 8
 _ROW_FOLLOWS = 30  # seconds after its file, at the latest

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
@@ -12,8 +12,8 @@ from logs_db.labels import WITH_LABELS, Label, split_row
 from logs_db.records import Input, new_id
 from logs_db.schema import current_labels, inputs, labels
 
-View: TypeAlias = Literal["all", "unlabelled", "labelled", "ignored", "misunderstood", "doubtful"]
-Item: TypeAlias = tuple[Input, Label]
+type View = Literal["all", "unlabelled", "labelled", "ignored", "misunderstood", "doubtful"]
+type Item = tuple[Input, Label]
 
 PAGE = 100
 _DOUBTFUL, _NEWEST, _RANDOM = 100, 100, 40  # the queue's pool; the first on each side of the threshold

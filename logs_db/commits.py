@@ -33,7 +33,7 @@ class Commit:
     def files(self) -> list[str]:
         return [file for file in (self.entry.audio, *(capture.audio for capture in self.captures)) if file]
 
-    def without_audio(self) -> "Commit":
+    def without_audio(self) -> Commit:
         return replace(self, entry=replace(self.entry, audio=None, audio_start=None), captures=())
 
 

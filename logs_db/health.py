@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
@@ -10,8 +10,8 @@ from logs_db.database import Database
 from logs_db.records import local_minute, new_id, now
 from logs_db.schema import faults, heartbeats, inputs
 
-State: TypeAlias = Literal["awake", "asleep", "stopped"]
-Told: TypeAlias = Literal["nothing", "began", "ended"]  # what the alert webhook has been told
+type State = Literal["awake", "asleep", "stopped"]
+type Told = Literal["nothing", "began", "ended"]  # what the alert webhook has been told
 
 BEAT_SECONDS = 60
 QUIET_AFTER = timedelta(minutes=5)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, TypedDict
 
 import sqlalchemy as sa
 
@@ -13,7 +13,7 @@ from logs_db.errors import LogError
 from logs_db.records import Input, Requested, new_id, now
 from logs_db.schema import current_labels, inputs, labels
 
-Way: TypeAlias = Literal["single", "group", "import", "undo"]
+type Way = Literal["single", "group", "import", "undo"]
 NO_ANSWER = ""  # a person says that none of the site's answers is right
 
 

@@ -4,7 +4,7 @@ import json
 import logging
 import os
 import time
-from typing import Any, TypeVar
+from typing import Any
 
 import psycopg
 from psycopg.abc import PQGen
@@ -12,8 +12,6 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.types.json import set_json_dumps
 
 from logs_db.errors import LogError
-
-Result = TypeVar("Result")
 
 _FINITE = {"Infinity": 1e308, "-Infinity": -1e308, "NaN": 0.0}
 _THIS_MACHINE = ("", "localhost", "127.0.0.1", "::1")
@@ -30,10 +28,10 @@ class ImpatientConnection(psycopg.Connection[Any]):
 
     patience: float  # seconds without a byte moving
 
-    def wait(self, gen: PQGen[Result], *args: Any, **kwargs: Any) -> Result:
+    def wait[Result](self, gen: PQGen[Result], *args: Any, **kwargs: Any) -> Result:
         return super().wait(self._watched(gen), *args, **kwargs)
 
-    def _watched(self, exchange: PQGen[Result]) -> PQGen[Result]:
+    def _watched[Result](self, exchange: PQGen[Result]) -> PQGen[Result]:
         moved = time.monotonic()
         try:
             wanted = next(exchange)
@@ -53,7 +51,7 @@ class Server:
     def __init__(self, url: str, patience: float, client: str) -> None:
         try:
             given: dict[str, Any] = conninfo_to_dict(url.replace("+psycopg://", "://", 1))
-        except (psycopg.Error, UnicodeError):
+        except psycopg.Error, UnicodeError:
             raise LogError(_UNREADABLE) from None  # libpq's own message quotes the password
         host, port, name = (given.get(part, "") for part in ("host", "port", "dbname"))
         if "@" in host + name or port.strip("0123456789,"):  # a piece of the password has landed there

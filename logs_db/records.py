@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, TypedDict
 from uuid import uuid4
 
-Origin: TypeAlias = Literal["live", "replay", "import"]
-Status: TypeAlias = Literal["placed", "ready", "collected", "void"]
-Delivery: TypeAlias = Literal["none", "pending", "delivered"]  # to the till; "none" where the site has no webhook
+type Origin = Literal["live", "replay", "import"]
+type Status = Literal["placed", "ready", "collected", "void"]
+type Delivery = Literal["none", "pending", "delivered"]  # to the till; "none" where the site has no webhook
 
 
 def new_id() -> str:

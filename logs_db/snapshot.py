@@ -72,7 +72,7 @@ def read_legacy(log: Path) -> tuple[list[Erasure], int] | None:
         with engine.connect() as connection:
             erased = read_erasures(connection) if sa.inspect(connection).has_table(erasures.name) else []
             return erased, connection.scalar(sa.select(sa.func.max(kiosks.c.last_sequence))) or 0
-    except (sa.exc.DBAPIError, ValueError):
+    except sa.exc.DBAPIError, ValueError:
         return None
 
 

@@ -73,7 +73,7 @@ class Spool:
         try:
             fields, captures = json.loads(path.read_bytes())
             entry = Input(**fields | {"logged_at": datetime.fromisoformat(fields["logged_at"])})
-        except (FileNotFoundError, ValueError, TypeError):  # only marked, or cut short
+        except FileNotFoundError, ValueError, TypeError:  # only marked, or cut short
             return None
         commit = Commit(entry, tuple(Capture(*capture) for capture in captures))
         whole = all((self._database.folder / file).exists() for file in commit.files)

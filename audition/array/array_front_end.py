@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Separation(Protocol):
 
 
 # Given the working microphones, the tracker and the time of its first sample.
-SeparationMaker: TypeAlias = Callable[[Geometry, Tracker, Samples], Separation]
+type SeparationMaker = Callable[[Geometry, Tracker, Samples], Separation]
 
 
 class LastMicrophone:

@@ -29,7 +29,7 @@ class Geometry:
     def __len__(self) -> int:
         return len(self.mics)
 
-    def without(self, dead: Container[int]) -> "Geometry":
+    def without(self, dead: Container[int]) -> Geometry:
         return Geometry(tuple(mic for index, mic in enumerate(self.mics) if index not in dead), self.mounting_angle)
 
     @cached_property

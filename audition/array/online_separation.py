@@ -6,7 +6,7 @@ The sound is held back while MUSIC looks ahead, which extends each talker's inte
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 from scipy.signal import lfilter
@@ -48,7 +48,7 @@ class Enhancer(Protocol):
 
 
 # From the separation matrix, the steering vectors, a frame and its outputs, to the next matrix.
-Update: TypeAlias = Callable[[Complex, Complex, Complex, Complex], Complex]
+type Update = Callable[[Complex, Complex, Complex, Complex], Complex]
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Adaptation:
     def adapt(self, mixtures: GmmHmm) -> GmmHmm:
         means, variances = mixtures.means.mT.copy(), mixtures.variances.mT.copy()
         classes = regression_classes(mixtures)
-        for index, transform in enumerate(map(Mllr, self.matrices, self.scales)):
+        for index, transform in enumerate(map(Mllr, self.matrices, self.scales, strict=True)):
             states = classes == index
             means[states], variances[states] = transform.adapt(means[states], variances[states])
         return replace(mixtures, means=means.mT, variances=variances.mT)

@@ -5,7 +5,7 @@ Every inner loop then runs along the bins in vector registers, however small the
 
 from collections.abc import Callable
 from math import isqrt
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numba import njit
@@ -13,18 +13,16 @@ from numba import njit
 from audition.array.stft import Complex
 from audition.units import Floats
 
-Planes: TypeAlias = Floats  # (..., real or imaginary, bin); in docstrings, those two axes are left out
-Triangles: TypeAlias = Planes  # (class, cell): the lower triangles of Hermitian matrices, row after row
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
+type Planes = Floats  # (..., real or imaginary, bin); in docstrings, those two axes are left out
+type Triangles = Planes  # (class, cell): the lower triangles of Hermitian matrices, row after row
 
 
-def kernel(signature: str) -> Callable[[_Function], _Function]:
+def kernel[Function: Callable[..., Any]](signature: str) -> Callable[[Function], Function]:
     """Compiled or loaded on import, so never while a visitor waits. A3 is a contiguous float32 array of three axes."""
     for axes in range(1, 5):
         signature = signature.replace(f"A{axes}", f"f4[{':,' * (axes - 1)}::1]")
     compile_ = njit(signature, cache=True, nogil=True, fastmath=True, error_model="numpy")
-    return cast(Callable[[_Function], _Function], compile_)
+    return cast(Callable[[Function], Function], compile_)
 
 
 def to_planes(values: Complex, into: Planes | None = None) -> Planes:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -11,8 +11,8 @@ from scipy import fft
 
 from audition.units import RATE, Channels, Floats, Samples, Signal
 
-Complex: TypeAlias = NDArray[np.complexfloating[Any, Any]]
-Spectra: TypeAlias = Complex  # (frame, bin) or (frame, bin, channel)
+type Complex = NDArray[np.complexfloating[Any, Any]]
+type Spectra = Complex  # (frame, bin) or (frame, bin, channel)
 
 TINY = 1e-12  # far below the power of any real recording
 

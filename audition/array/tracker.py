@@ -57,7 +57,7 @@ class _Place:
     precision: float = 0.0
     talker: int | None = None  # None until there is evidence enough
     heard: Samples = 0
-    moved_to: "_Place | None" = None
+    moved_to: _Place | None = None
 
     def evidence_at(self, now: Samples) -> float:
         return self.evidence * exp((self.updated - now) / EVIDENCE_LIFE)

@@ -30,7 +30,7 @@ def check_wiring(geometry: Geometry, responses: dict[Spot, Channels]) -> Wiring:
     dead = _dead(list(responses.values()))
     working = np.setdiff1d(np.arange(len(geometry)), dead)
     measured = _centred(np.array([_path_lengths(response[:, working]) for response in responses.values()]))
-    tolerance = TOLERANCE * geometry.spacings.max()
+    tolerance = TOLERANCE * float(geometry.spacings.max())
     turns = sorted(range(-180, 180), key=abs)
     expected = [_centred(_distances(geometry, list(responses), turn)[:, working]) for turn in turns]
     unmoved = np.arange(len(working))

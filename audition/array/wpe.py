@@ -5,6 +5,7 @@ import numpy as np
 from audition.array.kernels import add_covariances, add_projections, factorise, solve
 from audition.array.planes import Planes, mean_diagonal, no_triangles, total_power
 from audition.array.stft import TINY
+from audition.units import Floats
 
 LOADING = 1e-5
 
@@ -18,7 +19,8 @@ class Wpe:
         # A vector holds a frame's past and then the frame, so one covariance has both sides of the normal equations.
         self._stack = np.r_[: self._order, len(self._past) * microphones + np.arange(microphones)]
         self._sums = no_triangles(1, len(self._stack), bins)
-        self._level, self._frames = np.zeros(bins, np.float32), 0
+        self._level: Floats = np.zeros(bins, np.float32)
+        self._frames = 0
 
     def dry(self, spectra: Planes) -> None:
         """The next (frame, microphone), in place, by what they and all before them tell of the room."""

@@ -1,7 +1,5 @@
 """The one spectral analysis of a talker's signal: 25 ms windows every 10 ms, each ending with its hop."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -27,7 +25,7 @@ FRAME = np.dtype(
         ("crossings", "f4"),  # of zero, per second
     ]
 )
-Analysis: TypeAlias = NDArray[np.void]  # (frame,) of FRAME
+type Analysis = NDArray[np.void]  # (frame,) of FRAME
 
 _FREQUENCIES = np.fft.rfftfreq(FFT_SIZE, 1 / RATE)
 

@@ -21,7 +21,7 @@ class Chain:
     arcs: Integers  # (arc, 2) from and to, without the self-loops
 
     @classmethod
-    def of(cls, words: Sequence[Sequence[Pronunciation]]) -> "Chain":
+    def of(cls, words: Sequence[Sequence[Pronunciation]]) -> Chain:
         contexts, count, ends = [_PAUSE], 1, [0]
         arcs: list[tuple[int, int]] = []
         for pronunciations in words:

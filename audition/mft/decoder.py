@@ -42,7 +42,7 @@ class Decoder:
                 search = self._search = search._replace(junctions=junctions, links=links)
             advance(frames, self._space.tree, self._space.automaton, self._lookaheads, search, BEAM)
 
-    def fork(self) -> "Decoder":
+    def fork(self) -> Decoder:
         """One that goes on from here, and is good until this one does: both add to the same lattice."""
         twin, search = copy(self), self._search
         twin._search = search._replace(tokens=search.tokens.copy(), counts=search.counts.copy())

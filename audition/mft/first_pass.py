@@ -34,7 +34,7 @@ class FirstPass:
         self._parts.append(scored)
         self._speech = np.concatenate([self._speech, (scored.speech > 0.5) & own])
 
-    def as_if_ended(self, own: NDArray[np.bool_]) -> "FirstPass":
+    def as_if_ended(self, own: NDArray[np.bool_]) -> FirstPass:
         """A copy that has caught up with the frames fed so far. It is good until this one goes on."""
         twin = copy(self)
         twin._scorer, twin.decoder, twin._parts = self._scorer.fork(), self.decoder.fork(), list(self._parts)

@@ -5,13 +5,12 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import TypeAlias
 
 from audition.expectation import Expectation
 
-Move: TypeAlias = tuple[int, float]  # next state, log probability
-Position: TypeAlias = Mapping[int, float]  # the states that some words lead to, with their log probabilities
-_Rest: TypeAlias = tuple[tuple[str, ...], int]  # the words left of a phrase, and the state after it
+type Move = tuple[int, float]  # next state, log probability
+type Position = Mapping[int, float]  # the states that some words lead to, with their log probabilities
+type _Rest = tuple[tuple[str, ...], int]  # the words left of a phrase, and the state after it
 
 START: Position = {0: 0.0}
 

@@ -7,12 +7,11 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeAlias
 
 from audition import english
 from audition.errors import AuditionError
 
-Pronunciation: TypeAlias = tuple[int, ...]  # indices into english.PHONES
+type Pronunciation = tuple[int, ...]  # indices into english.PHONES
 
 _PHONE_INDEX = {phone: index for index, phone in enumerate(english.PHONES)}
 _SYMBOLS = re.compile("|".join(sorted(english.IPA, key=len, reverse=True)))

@@ -39,11 +39,11 @@ class Scored:
     def speech(self) -> Floats:
         return np.asarray(1 - self.non_speech.sum(1))
 
-    def __getitem__(self, frames: slice) -> "Scored":
+    def __getitem__(self, frames: slice) -> Scored:
         return Scored(self.scores[frames], self.non_speech[frames], self.hidden[frames])
 
     @staticmethod
-    def joined(parts: Sequence["Scored"]) -> "Scored":
+    def joined(parts: Sequence[Scored]) -> Scored:
         return Scored(*map(np.vstack, zip(*((p.scores, p.non_speech, p.hidden) for p in parts), strict=True)))
 
 
@@ -71,7 +71,7 @@ class Scorer:
         hidden = np.hstack(run.inner)[skipped:]
         return Scored(np.hstack([scores, fillers]), np.exp(log_posteriors[:, : len(NON_SPEECH)]), hidden)
 
-    def fork(self) -> "Scorer":
+    def fork(self) -> Scorer:
         """One that goes on from here by itself."""
         twin = copy(self)
         twin._msls, twin._input, twin._network = deepcopy(self._msls), deepcopy(self._input), copy(self._network)

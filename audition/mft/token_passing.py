@@ -32,7 +32,7 @@ class Lookaheads(NamedTuple):
     values: Floats
 
     @classmethod
-    def empty(cls) -> "Lookaheads":
+    def empty(cls) -> Lookaheads:
         return cls(np.full(_CACHED, -1, np.int64), np.zeros(_CACHED, np.float32))
 
 
@@ -45,7 +45,7 @@ class Search(NamedTuple):
     counts: Integers  # tokens, junctions and links in use
 
     @classmethod
-    def empty(cls, links: int) -> "Search":
+    def empty(cls, links: int) -> Search:
         tokens, spare = np.empty((2, CAPACITY), TOKEN)
         lattice = np.empty(links, JUNCTION), np.empty(links, LINK)
         return cls(tokens, spare, np.zeros(_SLOTS, np.int32), *lattice, np.zeros(3, np.int64))

@@ -3,9 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
 
-Context: TypeAlias = tuple[str, ...]
+type Context = tuple[str, ...]
 
 EDGE = ""  # stands before a sentence and after it
 UNKNOWN = "[unclear]"  # any stretch of speech outside the vocabulary

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def load_second_pass(
     cache_folder: Path, report: Callable[[str], None], name: str = DEFAULT_MODEL, required: bool = False
-) -> "Moonshine | None":
+) -> Moonshine | None:
     """A model that someone has named is always required."""
     model = _attempt(name, cache_folder)
     if not isinstance(model, AuditionError):
@@ -26,7 +26,7 @@ def load_second_pass(
 
 
 @cache
-def _attempt(name: str, cache_folder: Path) -> "Moonshine | AuditionError":
+def _attempt(name: str, cache_folder: Path) -> Moonshine | AuditionError:
     """A failure is remembered too, so that an edit of the site does not wait for the network again."""
     from audition.neural.moonshine import Moonshine
 

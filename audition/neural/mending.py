@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher, get_close_matches
-from typing import TypeAlias
 
 from audition.mft.lexicon import Pronunciation
 from audition.mft.trigram import EDGE, UNKNOWN, Trigram
 from audition.recognition import Words
 
-Change: TypeAlias = tuple[int, int, Words]  # put these words in place of those from one index to another
+type Change = tuple[int, int, Words]  # put these words in place of those from one index to another
 
 _OPENINGS = 2
 _ALIKE = 0.6  # share of phones in common

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import onnxruntime
@@ -14,7 +13,7 @@ from audition.neural.fetch import built_model
 from audition.runtime import session
 from audition.units import RATE, Floats, Frames, Signal
 
-Tokens: TypeAlias = tuple[int, ...]
+type Tokens = tuple[int, ...]
 
 BEGIN, END = 1, 2
 STEP = 384  # samples between the encoder's frames
@@ -45,7 +44,7 @@ class Moonshine:
         values = (padded * (_PEAK / (np.abs(padded).max() + 1e-9))).astype(np.float32)
         return np.asarray(self._encoder.run(None, {"input_values": values[None]})[0][0])
 
-    def text_tree(self, states: Frames) -> "TextTree":
+    def text_tree(self, states: Frames) -> TextTree:
         names = [output.name for output in self._memory.get_outputs()]
         return TextTree(self._decoder, dict(zip(names, self._memory.run(None, {"states": states}), strict=True)))
 

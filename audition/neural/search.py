@@ -9,14 +9,14 @@ import math
 import operator
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from audition.mft.grammar import START, Grammar, Position
 from audition.neural.moonshine import BEGIN, END, TextTree, Tokens
 from audition.neural.spelling import Branch, Spelling
 from audition.recognition import Words
 
-Search: TypeAlias = Iterator[list[Tokens]]
+type Search = Iterator[list[Tokens]]
 
 _BEAM = 5.0  # log probability
 _WORDS_AHEAD = (9, 2)  # that are guessed after the best path, and after the others
@@ -147,5 +147,5 @@ def _survivors(paths: list[_Path], width: int, best_ended: float) -> list[_Path]
 
 def _better_written(one: _Path, other: _Path) -> bool:
     """In the words that both begin with."""
-    shared = sum(takewhile(bool, map(operator.eq, one.words, other.words)))
+    shared = sum(takewhile(bool, map(operator.eq, one.words, other.words, strict=False)))
     return shared > 0 and one.word_scores[shared - 1] > other.word_scores[shared - 1]

@@ -15,7 +15,7 @@ from audition.neural.moonshine import Tokens
 
 @dataclass
 class Branch:
-    following: dict[int, "Branch"] = field(default_factory=dict)
+    following: dict[int, Branch] = field(default_factory=dict)
     words: set[str] = field(default_factory=set)  # that are complete here
     completions: dict[str, Tokens] = field(default_factory=dict)  # the tokens that are left of each word
 

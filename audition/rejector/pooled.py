@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from audition.features.analysis import Analysis, analyse
 from audition.heard import Verdict
@@ -37,7 +38,7 @@ def describe(frames: Analysis, scored: Scored, encoder_states: Frames | None = N
     weights /= weights.sum()
     levels, voiced = level(frames), weights * frames["voicing"].clip(0.01) ** 3
     steps = np.diff(levels, prepend=levels[0])
-    plain = [
+    plain: list[ArrayLike] = [
         np.sqrt(weights @ scored.non_speech),
         np.sqrt([weights @ scored.speech.clip(0), weights @ frames["voicing"].clip(0)]),
         np.quantile(frames["pitch"], [0.1, 0.3, 0.5, 0.7, 0.9], weights=voiced, method="inverted_cdf"),

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.random import Generator
@@ -25,7 +24,7 @@ EVENT_STATES: dict[str, int] = {
 _LONGEST_EVENT = 250  # frames
 _SETTLING = 50  # frames of noise from which the tracker learns its floor
 
-Extractor: TypeAlias = Callable[[Generator, Analysis, Integers], tuple[Frames, Integers]]
+type Extractor = Callable[[Generator, Analysis, Integers], tuple[Frames, Integers]]
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Aligned:
     signal: Signal
     states: Integers  # (frame,)
 
-    def trimmed(self) -> "Aligned":
+    def trimmed(self) -> Aligned:
         sounding = np.flatnonzero(self.states != gmm_hmm.SILENCE)
         first, last = (max(sounding[0] - 12, 0), sounding[-1] + 12) if len(sounding) else (0, 1)
         return Aligned(self.signal[first * HOP : last * HOP], self.states[first:last])

@@ -43,12 +43,12 @@ class Labels:
     held_out: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, examples: Sequence[SoundExample]) -> "Labels":
+    def of(cls, examples: Sequence[SoundExample]) -> Labels:
         classes = np.array([list(Sound).index(example.sound) for example in examples])
         held_out = np.array([example.clip.entry.held_out for example in examples])
         return cls(classes, np.array([example.far for example in examples]), held_out)
 
-    def __getitem__(self, rows: NDArray[np.bool_]) -> "Labels":
+    def __getitem__(self, rows: NDArray[np.bool_]) -> Labels:
         return Labels(self.classes[rows], self.far[rows], self.held_out[rows])
 
     @property
@@ -65,7 +65,7 @@ def check_variety(clips: Sequence[Clip]) -> None:
 def train_rejectors(
     clips: Sequence[Clip],
     models: tuple[GmmHmm, StateNetwork],
-    second_pass: "Moonshine | None",
+    second_pass: Moonshine | None,
     pool: Executor,
     progress: Progress,
 ) -> tuple[PaperRejector, PooledRejector, dict[str, PooledRejector], Frames]:
@@ -82,7 +82,7 @@ def describe_examples(
     examples: Sequence[SoundExample],
     clips: Sequence[Clip],
     models: tuple[GmmHmm, StateNetwork],
-    second_pass: "Moonshine | None",
+    second_pass: Moonshine | None,
     pool: Executor,
     progress: Progress,
 ) -> tuple[list[Analysis], Frames, Frames]:

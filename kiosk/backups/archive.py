@@ -40,7 +40,7 @@ class Header(BaseModel):
 class _Hashed:
     """A member's bytes, which enter the backup's hash as they are read."""
 
-    def __init__(self, member: tarfile.TarInfo, source: IO[bytes], digest: "hashlib._Hash") -> None:
+    def __init__(self, member: tarfile.TarInfo, source: IO[bytes], digest: hashlib._Hash) -> None:
         self._source, self._digest = source, digest
         digest.update(f"{member.name}\0{member.size}\0".encode(errors="surrogateescape"))
 
@@ -87,7 +87,7 @@ class Reader:
             stored = self._open(first).read()
             self._refuse_newer(_Versions.model_validate_json(stored))
             self.header = Header.model_validate_json(stored)
-        except (tarfile.TarError, ValidationError):
+        except tarfile.TarError, ValidationError:
             raise KioskError(f"{name}: is not a kiosk's backup, or its beginning is damaged") from None
 
     def members(self) -> Iterator[tuple[tarfile.TarInfo, Iterator[bytes]]]:
@@ -116,7 +116,7 @@ class Reader:
     def _damaged(self) -> KioskError:
         return KioskError(f"{self._name}: is damaged or incomplete")
 
-    def _refuse_newer(self, versions: "_Versions") -> None:
+    def _refuse_newer(self, versions: _Versions) -> None:
         if versions.format > FORMAT or versions.revision > REVISION:
             raise KioskError(f"{self._name}: was made by a newer version of the kiosk; upgrade this one")
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPalette, QResizeEvent
@@ -28,7 +28,7 @@ from logs_db.board import Board
 from logs_db.errors import LogError
 from logs_db.records import Alert, Order, Status, now
 
-View: TypeAlias = Literal["open", "finished", "stock"]
+type View = Literal["open", "finished", "stock"]
 REMINDER = 20.0  # seconds between chimes while an alert waits
 _POLL_MS = 500
 _ALERTS_SHOWN = 2

@@ -60,7 +60,7 @@ def _lines() -> Iterable[str]:
             raise KioskError(f"standard input, line {number}: not UTF-8 text") from None
 
 
-def _order(lines: Iterable["OrderLine"]) -> list[dict[str, object]]:
+def _order(lines: Iterable[OrderLine]) -> list[dict[str, object]]:
     return [
         {"item": line.item, "quantity": line.quantity, "options": line.options}
         | ({"without": list(line.without)} if line.without else {})

@@ -57,7 +57,7 @@ def forget(
         show(fields, plan.summary)
 
 
-def _kiosk_id(database: "Database", name: str | None) -> str | None:
+def _kiosk_id(database: Database, name: str | None) -> str | None:
     if name is None:
         return None if database.central else database.kiosk_id
     from logs_db.fleet import read_members

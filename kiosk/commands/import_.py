@@ -38,11 +38,11 @@ def import_(
         show({**counts, "summary": sentence.format_map(counts)}, sentence.format_map(counts))
 
 
-def _judge(data: Path) -> "Judge":
+def _judge(data: Path) -> Judge:
     """Loads the models when the first new recording comes."""
 
     @functools.cache
-    def loaded() -> "tuple[SoundJudge, str]":
+    def loaded() -> tuple[SoundJudge, str]:
         from audition.models import load_models
         from audition.neural.loading import load_second_pass
         from audition.sound_judge import SoundJudge

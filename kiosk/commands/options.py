@@ -63,7 +63,7 @@ def existing(data: Path) -> Path:
     return data
 
 
-def open_log(data: Path, central: bool) -> "Database":
+def open_log(data: Path, central: bool) -> Database:
     """The data folder's own log, or the central database that its settings name."""
     if central:
         from kiosk.fleet.connecting import open_central

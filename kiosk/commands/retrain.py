@@ -43,7 +43,7 @@ def retrain(
     report(lambda: retrain_models(job), as_json)
 
 
-def background_job(site: Path, data: Path, central: bool, recognizer: Recognizer, rejector: Features) -> "Job":
+def background_job(site: Path, data: Path, central: bool, recognizer: Recognizer, rejector: Features) -> Job:
     """From here on the process has the lowest priority, so that a running kiosk comes first."""
     existing(data)
     os.nice(19)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
@@ -24,7 +24,6 @@ from logs_db.fleet import Member
 if TYPE_CHECKING:
     from dialogue.manager import Dialogue
 
-Result = TypeVar("Result")
 
 _SAVED = "Saved. A running kiosk uses it within a few seconds."
 _SAVED_CENTRALLY = "Saved on this computer. A sync does not carry the site: copy its folder to the kiosks."
@@ -97,7 +96,7 @@ class Desk(QObject):
 
         self.content.run(lambda: load_site(self.site_folder), read, lambda why: read(None, why), topic="site")
 
-    def edit_site(self, edit: Callable[[Path], Result], then: Callable[[Result], object]) -> None:
+    def edit_site[Result](self, edit: Callable[[Path], Result], then: Callable[[Result], object]) -> None:
         def work() -> Result:
             if self.bundled:
                 raise KioskError("the demo is part of the program. Make a copy of it to edit, with the button above.")
@@ -117,7 +116,7 @@ class Desk(QObject):
         self.say("Saving…")
         self.content.run(work, saved, refused)
 
-    def dialogue(self) -> "Dialogue":
+    def dialogue(self) -> Dialogue:
         """As the kiosk has it now. Call it in the content lane."""
         return self._dialogue(
             load_site(self.site_folder).version, self.site_folder, models_folder(self.database.folder)
@@ -130,7 +129,7 @@ class Desk(QObject):
         self._kept.sync()
 
     @staticmethod
-    def _build_dialogue(_version: str, site: Path, models: Path) -> "Dialogue":
+    def _build_dialogue(_version: str, site: Path, models: Path) -> Dialogue:
         from dialogue.manager import Dialogue
         from kiosk.learning.lessons import load_lessons
 

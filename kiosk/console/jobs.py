@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, Qt, Signal
 
@@ -16,7 +16,6 @@ from dialogue.errors import SiteError
 from kiosk.errors import KioskError
 from logs_db.errors import LogError
 
-Result = TypeVar("Result")
 _NICENESS = 15
 
 
@@ -43,7 +42,7 @@ class Lane(QObject):
         self._closed = False
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def run(
+    def run[Result](
         self,
         work: Callable[[], Result],
         then: Callable[[Result], object] = lambda _: None,

@@ -65,7 +65,7 @@ class UnansweredPage(Page):
     def refresh(self) -> None:
         desk, since = self._desk, first_moment(PERIODS[self.period.currentText()])
 
-        def group() -> "list[Topic]":
+        def group() -> list[Topic]:
             from dialogue.unanswered import group_unanswered
 
             asked = read_unanswered(desk.database, since, MOST_WORDINGS)
@@ -81,7 +81,7 @@ class UnansweredPage(Page):
     def _offer(self) -> None:
         self.answer.offer(self._desk.site, {})
 
-    def _list(self, topics: "list[Topic]") -> None:
+    def _list(self, topics: list[Topic]) -> None:
         self._waiting.hide()
         self.topics.clear()
         self._topics = topics

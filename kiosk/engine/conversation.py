@@ -20,7 +20,7 @@ class Manner:
     volume: float = 1.0
     speed: float = 1.0
 
-    def after(self, effects: tuple[Effect, ...]) -> "Manner":
+    def after(self, effects: tuple[Effect, ...]) -> Manner:
         changes = [effect.change for effect in effects if isinstance(effect, AdjustVoice)]
         volume = self.volume * 1.4 ** (changes.count("louder") - changes.count("quieter"))
         speed = self.speed + 0.15 * (changes.count("faster") - changes.count("slower"))
@@ -36,7 +36,7 @@ class State:
     talker: int = 0  # who had the last turn, and so is taken to be the one who types
     far_talkers: frozenset[int] = frozenset()  # whose last turn came from a distance
 
-    def after(self, visit: Visit, reply: Reply) -> "State":
+    def after(self, visit: Visit, reply: Reply) -> State:
         if EndVisit() in reply.effects:
             return State(visit)
         return replace(self, visit=visit, manner=self.manner.after(reply.effects), baskets=reply.baskets)

@@ -34,7 +34,7 @@ def _lineage(data: Path, folder: Path) -> Iterator[Path]:
         seen.add(folder)
         try:
             folder = data / "models" / json.loads((folder / "record.json").read_bytes())["previous"]
-        except (OSError, ValueError, KeyError, TypeError):  # the record is damaged too: take the last one made
+        except OSError, ValueError, KeyError, TypeError:  # the record is damaged too: take the last one made
             made = [path for path in data.glob("models/*") if _HASH.fullmatch(path.name) and path.resolve() not in seen]
             folder = max(made, key=lambda path: path.stat().st_mtime, default=SHIPPED_MODELS)
         folder = folder if folder == SHIPPED_MODELS else folder.resolve()

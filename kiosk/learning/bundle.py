@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
 
 from audition.archive import load_record, save_record
 from audition.models import Models, load_models, save_models
@@ -12,7 +11,7 @@ from audition.rejector.pooled import PooledRejector
 from kiosk.learning.examples import FOLDS
 from kiosk.learning.lessons import Lessons, load_lessons, save_lessons
 
-Rejector: TypeAlias = PooledRejector | PaperRejector
+type Rejector = PooledRejector | PaperRejector
 
 ENCODER, NETWORK, PAPER = "encoder", "network", "paper"  # what a rejector judges by
 
@@ -31,7 +30,7 @@ class Bundle:
     def blind_to_each_fold(self, kind: str) -> Sequence[Rejector]:
         return self.blind.get(kind) or [rejectors_of(self.models)[kind]] * FOLDS
 
-    def with_rejector(self, kind: str, rejector: Rejector, blind: Sequence[Rejector]) -> "Bundle":
+    def with_rejector(self, kind: str, rejector: Rejector, blind: Sequence[Rejector]) -> Bundle:
         if isinstance(rejector, PaperRejector):
             models = replace(self.models, paper_rejector=rejector)
         elif kind == NETWORK:

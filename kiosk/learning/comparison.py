@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from audition.units import Floats
+from audition.units import Floats, Integers
 from kiosk.learning.examples import Example
 
 FEWEST_TESTED = 10
@@ -24,7 +23,7 @@ class Tally:
     guarded: bool = False  # a candidate that makes more of these is refused
 
     @classmethod
-    def among(cls, members: ArrayLike, errors: ArrayLike, chances: ArrayLike = 1, guarded: bool = False) -> "Tally":
+    def among(cls, members: ArrayLike, errors: ArrayLike, chances: ArrayLike = 1, guarded: bool = False) -> Tally:
         counted = np.asarray(members, float)
         return cls(counted * np.asarray(errors), counted * np.asarray(chances), guarded)
 
@@ -33,7 +32,7 @@ class Tally:
         return float(100 * self.errors.sum() / self.chances.sum())
 
 
-Tallies: TypeAlias = Mapping[str, Tally]  # the first is the one that must fall
+type Tallies = Mapping[str, Tally]  # the first is the one that must fall
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,7 @@ def compare(part: str, tested: Sequence[Example], current: Tallies, candidate: T
     return Comparison(part, True, sure, figures, notes)
 
 
-def _figure(name: str, visits: ArrayLike, current: Tally, candidate: Tally) -> Figure:
+def _figure(name: str, visits: Integers, current: Tally, candidate: Tally) -> Figure:
     """A paired bootstrap. Whole visits are drawn, since one visitor's inputs fail together."""
     changes, chances = (np.bincount(visits, part) for part in (candidate.errors - current.errors, current.chances))
     changes, chances = changes[chances > 0], chances[chances > 0]

@@ -47,7 +47,7 @@ class Lessons:
     questions: tuple[Lesson, ...] = ()
 
     @staticmethod
-    def from_json(stored: bytes) -> "Lessons":
+    def from_json(stored: bytes) -> Lessons:
         return _STORED.validate_json(stored)
 
     def to_json(self) -> str:
@@ -56,10 +56,10 @@ class Lessons:
     def __iter__(self) -> Iterator[Lesson]:
         return iter((*self.sentences, *self.questions))
 
-    def where(self, wanted: Callable[[Lesson], bool]) -> "Lessons":
+    def where(self, wanted: Callable[[Lesson], bool]) -> Lessons:
         return Lessons(tuple(filter(wanted, self.sentences)), tuple(filter(wanted, self.questions)))
 
-    def without(self, fold: int) -> "Lessons":
+    def without(self, fold: int) -> Lessons:
         """As if the visits of this fold had never been labelled."""
         return self.where(lambda lesson: lesson.fold != fold)
 

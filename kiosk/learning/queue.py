@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from audition.rejector.classes import VALID
 from audition.units import Floats, Frames
 from logs_db.records import Input
 
-Why: TypeAlias = Literal["doubt", "disagreement", "variety", "random"]
+type Why = Literal["doubt", "disagreement", "variety", "random"]
 
 SAMPLE_EVERY = 5
 _DOUBT_SCALE = 8.0  # log likelihood; an input this far from another verdict is half as doubtful as one on the edge

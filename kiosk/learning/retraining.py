@@ -42,7 +42,7 @@ class Job:
     def hearing(self) -> Choices:
         return site_choices(self.site, self.choices)
 
-    def encoder(self) -> "Moonshine | None":
+    def encoder(self) -> Moonshine | None:
         if self.choices.recognizer == "mft" or self.choices.rejector != "auto":
             return None
         return load_second_pass(cache(), self.progress, self.hearing.second_pass)

@@ -49,13 +49,13 @@ class Sounds:
         chosen = set(fair_test(self.examples))
         return np.array([example in chosen for example in self.examples], bool)
 
-    def __getitem__(self, rows: NDArray[np.bool_]) -> "Sounds":
+    def __getitem__(self, rows: NDArray[np.bool_]) -> Sounds:
         places = np.flatnonzero(rows).tolist()
         features = {kind: [heard[place] for place in places] for kind, heard in self.features.items()}
         return Sounds([self.examples[place] for place in places], features)
 
 
-def hear(examples: Sequence[Example], models: Models, encoder: "Moonshine | None", progress: Progress) -> Sounds:
+def hear(examples: Sequence[Example], models: Models, encoder: Moonshine | None, progress: Progress) -> Sounds:
     """A large log gives equal numbers of each class, half of them fair and half picked by the queue."""
     chosen = within((e for e in examples if e.trains), _HEARD, lambda e: (e.trains, e.fair))[:_MOST]
     encoder = encoder if encoder and encoder.name in list(models.encoder_rejectors)[:1] else None

@@ -72,7 +72,7 @@ def _period(text: str, day: date, today: date, now: datetime) -> tuple[datetime,
             return moment.astimezone(), (moment + timedelta(1)).astimezone()
         length = timedelta(seconds=1 if early.second == late.second else 60)
         return moment.astimezone(), moment.replace(fold=1).astimezone() + length  # clocks go back: take both hours
-    except (ValueError, ArithmeticError, UnknownTimezoneWarning):
+    except ValueError, ArithmeticError, UnknownTimezoneWarning:
         examples = f'"14:30", "yesterday 2pm" or "{today} 14:30"'
         raise KioskError(f'"{text[:_LONGEST]}" is not a day or a time; write it like {examples}') from None
 

@@ -32,7 +32,7 @@ class Take:
     microphones: Channels
     playback: Signal
 
-    def after(self, samples: int) -> "Take":
+    def after(self, samples: int) -> Take:
         return Take(self.microphones[samples:], self.playback[samples:])
 
 

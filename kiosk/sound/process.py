@@ -50,7 +50,7 @@ def _hush_libraries() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
-def _obey(pipe: Connection, sound: "_Sound", start: Start) -> None:
+def _obey(pipe: Connection, sound: _Sound, start: Start) -> None:
     try:
         time.sleep(SETTLING_SECONDS)
         for command in start.commands:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 STAFF_EXIT = 10  # the exit status after which systemd does not start the kiosk again
 
 
-def show_window(controls: "Controls", fullscreen: bool, data: Path, site: Path) -> int:
+def show_window(controls: Controls, fullscreen: bool, data: Path, site: Path) -> int:
     """Returns the exit status when the window is closed, or the engine has stopped. Call it on the main thread."""
     from kiosk.settings import load_settings
     from kiosk.window.application import application, present

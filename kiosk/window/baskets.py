@@ -110,7 +110,7 @@ class BasketCard(Card):
         words.setContentsMargins(theme.px(12), 0, 0, 0)
         return Card(theme, row(theme.px(12), (words, 1), steps, cost, remove), theme.paper, 12)
 
-    def resume(self, earlier: "BasketCard") -> None:
+    def resume(self, earlier: BasketCard) -> None:
         """Keep the visitor's place in a long order, or show the line that was just added."""
         place = earlier.bar.value() if len(self.basket.lines) <= len(earlier.basket.lines) else 10**6
         keep_place(self.bar, place)

@@ -1,7 +1,7 @@
 """The one kind of control: a large, rounded button with wrapped plain text."""
 
 from collections.abc import Callable
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -12,7 +12,7 @@ from kiosk.window.pictures import draw_within
 from kiosk.window.text import fit
 from kiosk.window.theme import ALARM, BLACK, WHITE, Theme, blend
 
-Kind: TypeAlias = Literal["plain", "soft", "strong", "highlight", "danger"]
+type Kind = Literal["plain", "soft", "strong", "highlight", "danger"]
 TOUCH = 80  # the least side of anything that is tapped
 
 

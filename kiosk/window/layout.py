@@ -1,7 +1,6 @@
 """Small builders for rows, columns and the surfaces that they stand on."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QWidget
 from kiosk.window.theme import Theme
 
 # A widget or layout, one with its share of the spare room, or a number for that share of empty space.
-Cell: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
+type Cell = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
 
 
 def _box(direction: QBoxLayout.Direction, gap: int, cells: tuple[Cell, ...]) -> QBoxLayout:

@@ -14,7 +14,7 @@ def load_picture(folder: Path, name: str | None, within: QSize) -> QImage | None
         path = (folder / name.replace("\\", "/")).resolve()
         if not (path.is_relative_to(folder.resolve()) and path.is_file()):
             return None
-    except (OSError, ValueError, RuntimeError):  # not a possible file name, or a loop of links
+    except OSError, ValueError, RuntimeError:  # not a possible file name, or a loop of links
         return None
     reader = QImageReader(str(path))
     reader.setAutoTransform(True)  # photographs from phones are stored on their side

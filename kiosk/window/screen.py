@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, get_args
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPalette, QPixmap
@@ -29,7 +29,7 @@ from kiosk.window.stage import Stage
 from kiosk.window.text import Label, Paragraph
 from kiosk.window.theme import MUTED, Theme
 
-Tab: TypeAlias = Literal["home", "topics", "menu", "basket", "keyboard", "help"]  # each is also an icon
+type Tab = Literal["home", "topics", "menu", "basket", "keyboard", "help"]  # each is also an icon
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Screen(QWidget):
         self._clock = Label(theme, "", 30, colour=MUTED, centred=True)
         self._tabs: dict[Tab, Button] = {
             tab: Button(theme, english.TABS[tab], partial(self.open, tab), icon=tab, shape="stack", size=26)
-            for tab in get_args(Tab)
+            for tab in get_args(Tab.__value__)
             if {"topics": site.answers, "menu": site.menu.items, "basket": site.menu.items}.get(tab, True)
         }
         self.keeping = Paragraph(theme, "", 24, bold=True, colour=MUTED)
@@ -116,7 +116,7 @@ class Screen(QWidget):
         }
         self._show(views[tab](), tab)
 
-    def take_over_from(self, old: "Screen") -> None:
+    def take_over_from(self, old: Screen) -> None:
         """Leave the visitor where they were."""
         if old.talk.isDown():
             self._controls.hold_to_talk(False)

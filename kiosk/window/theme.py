@@ -59,7 +59,7 @@ class Theme:
     portrait: bool = False
 
     @classmethod
-    def fitted(cls, colours: Colours, screen: QSize) -> "Theme":
+    def fitted(cls, colours: Colours, screen: QSize) -> Theme:
         short, long = sorted((screen.width(), screen.height()))
         return cls(colours, math.floor(100 * min(long / 1920, short / 1080)) / 100, screen.height() > screen.width())
 

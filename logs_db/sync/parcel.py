@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -14,8 +14,8 @@ from logs_db.labels import Label, histories
 from logs_db.schema import alerts, captures, erasures, faults, inputs, labels, order_statuses, orders
 from logs_db.sync.bookmark import BATCH, changes_after
 
-Row: TypeAlias = dict[str, Any]
-Stretch: TypeAlias = tuple[str, int]  # the key of a capture
+type Row = dict[str, Any]
+type Stretch = tuple[str, int]  # the key of a capture
 
 MOST_BYTES = 4_000_000  # of audio, past which no further file is added
 STRETCH = sa.tuple_(captures.c.stream_id, captures.c.start_sample)

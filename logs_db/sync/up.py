@@ -4,7 +4,6 @@ is there already can only move forward."""
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeAlias
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
@@ -19,7 +18,7 @@ from logs_db.sync.bookmark import Bookmark, move_bookmark, read_bookmark
 from logs_db.sync.down import present
 from logs_db.sync.parcel import Parcel, Row, of_stretches, pack
 
-Unlearn: TypeAlias = Callable[[Database], None]  # takes erased words out of the approved models
+type Unlearn = Callable[[Database], None]  # takes erased words out of the approved models
 
 
 def send_batch(log: Database, central: Central, tally: Counter[str], unlearn: Unlearn) -> bool:

@@ -24,7 +24,7 @@ class Response:
     late: Signal
 
     @classmethod
-    def split(cls, response: Signal) -> "Response":
+    def split(cls, response: Signal) -> Response:
         """Scaled to a late tail of unit energy, so that the loudspeaker's volume does not matter."""
         whole = response[max(0, direct_sound(response) - BEFORE_DIRECT) :]
         is_early = np.arange(len(whole)) < BEFORE_DIRECT + EARLY

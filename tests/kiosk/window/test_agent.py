@@ -30,8 +30,8 @@ def puppet(qapp, tmp_path):
 
 
 def test_every_state_and_gesture_looks_different():
-    poses = [pose_after_a_moment(activity=activity) for activity in get_args(Activity)]
-    poses += [pose_after_a_moment(gesture) for gesture in get_args(Gesture) if gesture != "none"]
+    poses = [pose_after_a_moment(activity=activity) for activity in get_args(Activity.__value__)]
+    poses += [pose_after_a_moment(gesture) for gesture in get_args(Gesture.__value__) if gesture != "none"]
     assert len(set(poses)) == len(poses)
 
 
