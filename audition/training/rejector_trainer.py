@@ -112,7 +112,7 @@ def fit_pooled(descriptions: Frames, labels: Labels) -> PooledRejector:
     log_weights, means, variances = map(np.stack, zip(*fits, strict=True))
     direction = _ridge(standard[fitted & labels.valid], labels.far[fitted & labels.valid].astype(float))
     speech = labels.held_out & labels.valid
-    odds = LogisticRegression(C=100).fit((standard[speech] @ direction)[:, None], labels.far[speech])
+    odds = LogisticRegression(alpha=0.01).fit((standard[speech] @ direction)[:, None], labels.far[speech])
     near_odds = np.log((~labels.far[speech]).sum() / labels.far[speech].sum())  # in a hall, both are common
     distance = np.append(direction * odds.coef_[0, 0] / spread, odds.intercept_ + near_odds)
     draft = PooledRejector(centre, projection / spread[:, None], log_weights, means, variances, np.zeros(()), distance)

@@ -34,7 +34,7 @@ def by_day(counts: Mapping[tuple[date, str], int], width: int = WIDE) -> str:
     for (day, kind), count in counts.items():
         binned[day - timedelta((day - first).days % step), kind] += count
     _stack(axes, binned, 0.8 * step)
-    axes.set_xlim(np.datetime64(min(first, last - timedelta(6))) - step, np.datetime64(last) + step)  # type: ignore[arg-type]
+    axes.set_xlim(min(first, last - timedelta(6)) - timedelta(step), last + timedelta(step))  # type: ignore[arg-type]
     dates = DateFormatter("%d %b" if (last - first).days < 300 else "%b %Y")  # type: ignore[no-untyped-call]
     locator = DayLocator() if (last - first).days < 9 else AutoDateLocator(minticks=2, maxticks=width // 70)  # type: ignore[no-untyped-call]
     axes.xaxis.set(major_locator=locator, major_formatter=dates)

@@ -42,7 +42,8 @@ def test_the_rebuilt_decoder_scores_a_tree_as_the_published_one_scores_each_sent
         inputs = {"input_ids": [tokens], "encoder_hidden_states": states[None], "use_cache_branch": [False]}
         expected = log_softmax(published.run(None, inputs | past)[0][0], axis=1)
         found = np.array([tree.following[tokens[: length + 1]] for length in range(len(tokens))])
-        np.testing.assert_allclose(np.exp(found), np.exp(expected), atol=0.05)
+        divergence = (np.exp(expected) * (expected - found)).sum(axis=1)
+        assert np.abs(divergence).max() < 0.03  # nats; rounding to 8 bits costs about 0.01 where two words are close
 
 
 def test_once_built_it_needs_no_network(model, offline):
